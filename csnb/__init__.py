@@ -1,0 +1,45 @@
+"""Classify Chinese news. Names load on first use, so that predicting never imports what training needs."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from csnb.comparison import compare as compare
+    from csnb.errors import CsnbError as CsnbError
+    from csnb.estimator import CSNBClassifier as CSNBClassifier
+    from csnb.model.loading import classify as classify
+    from csnb.model.loading import load as load
+    from csnb.model.model import Model as Model
+    from csnb.readers import read_labelled as read_labelled
+    from csnb.training.train import train as train
+    from csnb.training.train import train_from_seed_words as train_from_seed_words
+    from csnb.vectors.files import load_vectors as load_vectors
+    from csnb.vectors.word2vec import embed as embed
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "CSNBClassifier": "estimator",
+    "CsnbError": "errors",
+    "Model": "model.model",
+    "classify": "model.loading",
+    "compare": "comparison",
+    "embed": "vectors.word2vec",
+    "load": "model.loading",
+    "load_vectors": "vectors.files",
+    "read_labelled": "readers",
+    "train": "training.train",
+    "train_from_seed_words": "training.train",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'csnb' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"csnb.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

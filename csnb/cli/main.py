@@ -1,0 +1,58 @@
+"""Parse the command line, and turn every expected failure into one line."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from csnb import __version__
+from csnb.errors import CsnbError
+
+COMMANDS = {
+    "classify": "label texts",
+    "train": "train a model from labelled texts or seed words",
+    "evaluate": "score a model on labelled texts",
+    "explain": "show the words that decided a label",
+    "clusters": "show each class's strongest word clusters",
+    "info": "show what a model holds",
+    "embed": "train word vectors from a raw corpus",
+    "compare": "compare csnb with fastText and the classic classifiers",
+    "serve": "serve a model over HTTP, with a page",
+}
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="csnb", description="Classify Chinese news.")
+    parser.add_argument("--version", action="version", version=f"csnb {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if argv and argv[0] == name:  # importing the others would slow every start
+            module = import_module(f"csnb.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+            return command.parse_intermixed_args(argv[1:])
+    return parser.parse_args(argv)
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # Unwind on `kill` as on Ctrl-C, so that scratch files go.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        arguments = _parse(sys.argv[1:] if argv is None else argv)
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit
+        sys.exit(141)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except CsnbError as error:
+        sys.exit(f"csnb: {error}")
+    except OSError as error:
+        sys.exit(f"csnb: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")

@@ -1,0 +1,1 @@
+"""All that predicting needs: the scan, scoring, explanations and the model file."""

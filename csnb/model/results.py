@@ -1,0 +1,46 @@
+"""What a model answers with. `dataclasses.asdict` turns each into JSON's types."""
+
+from dataclasses import dataclass
+
+from csnb.aliases import Label
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """`label` is None where there is no evidence (`probability` is then 0) or too little confidence."""
+
+    label: Label | None
+    probability: float
+    top: tuple[tuple[Label, float], ...] = ()  # the likeliest labels, where more than one was asked for
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    id: int
+    keywords: list[str]  # strongest first
+    expansion: list[str]  # the similar words that joined them, commonest first
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One occurrence of a word: `text[start:end]`, in code points."""
+
+    word: str
+    start: int
+    end: int
+    contribution: float  # for the label where positive, against it where negative
+    cluster: int | None
+    via_similar: bool  # not a keyword: it counts through the words that it resembles
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """`score` = `bias` + the words' contributions = the label's log-probability less the labels' mean."""
+
+    label: Label | None
+    probability: float
+    probabilities: dict[Label, float]  # likeliest first
+    score: float
+    bias: float
+    words: list[Evidence]  # strongest first; they never overlap
+    clusters: list[Cluster]  # those that the words name, cut to their first few words

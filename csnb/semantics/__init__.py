@@ -1,0 +1,1 @@
+"""Keywords, the threshold and clusters."""

@@ -1,0 +1,1 @@
+"""Folding, markup, segmenting and stop words."""

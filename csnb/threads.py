@@ -1,0 +1,40 @@
+"""Ordered work on all cores. NumPy, SciPy and rjieba release the GIL, so threads suffice."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from csnb.errors import CsnbError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def worker_count(workers: int | None) -> int:
+    """`workers`, or for None the cores that this process may use."""
+    if workers is None:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if workers < 1:
+        raise CsnbError(f"workers must be 1 or more, not {workers}.")
+    return workers
+
+
+def map_in_threads(
+    work: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None
+) -> Iterator[Result]:
+    """Like `map`. It reads only a little ahead, so a stream of any length takes flat memory."""
+    count = worker_count(workers)
+    if count == 1:
+        yield from map(work, items)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor  # slow to import, and one text needs none
+
+    with ThreadPoolExecutor(count) as pool:
+        running: deque[Future[Result]] = deque()
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > 2 * count:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()

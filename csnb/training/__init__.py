@@ -1,0 +1,1 @@
+"""Fitting models: the paper's method, plus, and calibration."""

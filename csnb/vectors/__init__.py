@@ -1,0 +1,1 @@
+"""Training word2vec, and reading and writing vector files."""
