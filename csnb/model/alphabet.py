@@ -1,0 +1,108 @@
+"""Texts to small symbol numbers, with folding and spacing settled on the way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from csnb.aliases import IntArray
+from csnb.text.folding import CODE_POINTS, IGNORED, code_points, folded_forms
+from csnb.text.markup import blank_markup
+
+LATIN = "0123456789abcdefghijklmnopqrstuvwxyz"
+BREAK = "\uffff"  # stands between texts; it is in no term, so no match crosses it
+SPACE, FIRST_LATIN = 1, 2
+# A Latin character has four symbols, by whether its run goes on before and after it. So runs match whole.
+GOES_ON, CONTINUES = len(LATIN), 2 * len(LATIN)
+END_OF_LONE_LATIN = FIRST_LATIN + len(LATIN)
+UNKNOWN = FIRST_LATIN + 4 * len(LATIN)
+_FIXED = f"{chr(IGNORED)} {LATIN * 4}{BREAK}"
+MAX_SYMBOLS = 2**16
+
+
+class Symbols(NamedTuple):
+    """Several texts in a row. Each opens with a space, and closes with a space and a break."""
+
+    ids: IntArray
+    starts: IntArray  # of each text, then the end
+    dropped: IntArray  # positions in the joined texts that have no symbol
+
+
+@dataclass(frozen=True, eq=False)
+class Alphabet:
+    characters: IntArray  # the code point of each symbol
+    points: IntArray  # every code point that folds to one of them
+    symbols: IntArray  # and its symbol
+
+    @classmethod
+    def of(cls, frequencies: IntArray) -> "Alphabet":
+        """From a count for each folded code point. Common characters come first, to share cache lines."""
+        seen = np.setdiff1d(np.flatnonzero(frequencies), code_points(_FIXED + "\n"))
+        ranked = seen[np.argsort(-frequencies[seen], kind="stable")]
+        characters = np.concatenate([code_points(_FIXED), ranked]).astype(np.uint32)[:MAX_SYMBOLS]
+        table = np.full(CODE_POINTS, UNKNOWN, np.uint16)
+        distinct, first = np.unique(characters, return_index=True)
+        table[distinct] = first
+        table[ord("\n")] = SPACE
+        table[folded_forms()[:, 0]] = table[folded_forms()[:, 1]]
+        points = np.flatnonzero(table != UNKNOWN).astype(np.uint32)
+        return cls(characters, points, table[points])
+
+    @cached_property
+    def _table(self) -> IntArray:
+        table = np.full(CODE_POINTS, UNKNOWN, np.uint16)
+        table[self.points] = self.symbols
+        return table
+
+    def spell(self, terms: Sequence[str]) -> IntArray:
+        """The symbols of folded terms, each followed by a break."""
+        return _mark_latin_runs(self._table.take(code_points(BREAK.join([*terms, ""]))))
+
+    def encode(self, texts: Sequence[str]) -> Symbols:
+        between = f" {BREAK} "
+        joined = f" {between.join(texts)} {BREAK}"
+        if "<" in joined or "&" in joined:
+            joined = f" {between.join(map(blank_markup, texts))} {BREAK}"
+        ids = self._table.take(code_points(joined))
+        starts = np.array([0, *accumulate([len(text) + len(between) for text in texts])])
+        dropped = _needless_blanks(ids, starts)
+        if len(dropped):
+            kept = np.ones(len(ids), bool)
+            kept[dropped] = False
+            ids, starts = ids[kept], starts - dropped.searchsorted(starts)
+        return Symbols(_mark_latin_runs(ids), starts, dropped)
+
+
+def _mark_latin_runs(ids: IntArray) -> IntArray:
+    latin = ids - np.uint16(FIRST_LATIN) < len(LATIN)
+    joins = (latin[1:] & latin[:-1]).astype(np.uint16)
+    ids[:-1] += joins * np.uint16(GOES_ON)
+    ids[1:] += joins * np.uint16(CONTINUES)
+    return ids
+
+
+def _needless_blanks(ids: IntArray, starts: IntArray) -> IntArray:
+    """Ignored characters, each space after a run's first, and the spaces that a segmenter put in."""
+    blanks = (ids <= SPACE).nonzero()[0]
+    spaces = ids.take(blanks).nonzero()[0]  # as places in `blanks`
+    letters_before = blanks.take(spaces) - spaces
+    first = np.ones(len(spaces), bool)
+    np.not_equal(letters_before[1:], letters_before[:-1], out=first[1:])
+    spaces, letters_before = spaces[first], letters_before[first]
+
+    opening = blanks.take(spaces).searchsorted(starts)  # each text's opening space
+    gaps = opening[1:] - opening[:-1] - 1
+    letters = letters_before.take(opening[1:] - 1) - letters_before.take(opening[:-1])
+    # Segmented Chinese has under two letters a word; headlines and English have far more between spaces.
+    segmented = (gaps > 2) & (letters < 3 * gaps)
+    needless = np.ones(len(blanks), bool)
+    if segmented.any():
+        latin = ids[ids > SPACE] < END_OF_LONE_LATIN
+        inserted = segmented.repeat(gaps + 1) & ~(latin[letters_before - 1] & latin[letters_before])
+        inserted[opening[:-1]] = inserted[opening[1:] - 1] = False
+        spaces = spaces[~inserted]
+    needless[spaces] = False
+    return blanks[needless]

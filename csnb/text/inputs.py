@@ -1,0 +1,62 @@
+"""Check what callers hand in as texts and labels."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from csnb.aliases import Label
+from csnb.errors import CsnbError
+
+MAX_TEXT_LENGTH = 10_000_000
+
+
+def _as_list(values: Any, name: str) -> list[Any]:
+    if type(values) is list:
+        return values
+    if isinstance(values, str | bytes | PathLike):
+        raise CsnbError(f"Expected a list of {name}, not a single string. Put it in a list: [text].")
+    if getattr(values, "ndim", 1) != 1:
+        raise CsnbError(f"Expected one column of {name}, not a table of shape {values.shape}. Pick a column.")
+    if not isinstance(values, Iterable) or isinstance(values, Mapping):
+        raise CsnbError(f"Expected a list of {name}, not {type(values).__name__}.")
+    return values.tolist() if hasattr(values, "tolist") else list(values)
+
+
+def checked_texts(texts: Iterable[str]) -> list[str]:
+    """Lists, arrays, pandas columns and generators all become a list of strings."""
+    listed = _as_list(texts, "texts")
+    try:
+        longest = max(map(str.__len__, listed), default=0)
+    except TypeError:
+        index, value = next(item for item in enumerate(listed) if not isinstance(item[1], str))
+        raise CsnbError(
+            f"Text {index} is {value!r:.40}, not a string. Drop or fill missing values (NaN, None) first."
+        ) from None
+    if longest > MAX_TEXT_LENGTH:
+        raise CsnbError(f"A text has {longest:,} characters; the limit is {MAX_TEXT_LENGTH:,}. Split it.")
+    return listed
+
+
+def _checked_label(index: int, label: Any) -> Label:
+    if isinstance(label, np.generic):
+        label = label.item()
+    if isinstance(label, str) and (trimmed := label.strip().strip("\ufeff\u200b\0").strip()):
+        return trimmed.encode("utf-8", "replace").decode()
+    if isinstance(label, int):
+        return label
+    if isinstance(label, Real) and float(label).is_integer():
+        return int(float(label))
+    raise CsnbError(f"Label {index} is {label!r:.40}. Labels are names or whole numbers, and none is empty.")
+
+
+def checked_labels(labels: Iterable[Any], count: int) -> list[Label]:
+    """Trimmed strings or plain integers, one for each of `count` texts."""
+    checked = [_checked_label(*item) for item in enumerate(_as_list(labels, "labels"))]
+    if len(checked) != count:
+        raise CsnbError(f"There are {count:,} texts and {len(checked):,} labels. Give one label a text.")
+    if len({isinstance(label, str) for label in checked}) > 1:
+        raise CsnbError("Some labels are strings and some are numbers. Use one kind.")
+    return checked
