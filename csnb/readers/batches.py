@@ -1,0 +1,71 @@
+"""Stream the records under a path, labelled or not."""
+
+import sys
+import warnings
+from collections.abc import Iterator
+from itertools import chain
+from os import PathLike
+from typing import Any, cast
+
+from csnb.readers.decoding import Undecodable
+from csnb.readers.folders import Member, Paths, as_paths, members
+from csnb.readers.formats import TEXT_READERS, file_batches, is_named_as_data
+from csnb.readers.options import DEFAULTS, ReadOptions
+from csnb.readers.records import Batches, NoLabel, Record, in_batches
+from csnb.readers.spreadsheets import spreadsheet_batches
+from csnb.readers.streams import allowance_for, decompressed
+from csnb.readers.text_files import TextFile
+
+UNREADABLE = "not readable as text"
+
+
+def member_records(member: Member, options: ReadOptions) -> Iterator[Record]:
+    """An unreadable article in a folder gives one empty record that says why. A data file raises."""
+    name, started = member.name, False
+    try:
+        if member.stream is None:
+            raise Undecodable(f"{name} is a link or a device. Put the file itself there.")
+        stream = decompressed(member.stream, name, member.allowance)
+        for batch in file_batches(stream, name, options, member.allowance, in_folder=bool(member.parts)):
+            started = True
+            yield from batch
+    except Undecodable as error:
+        if started or not member.parts or is_named_as_data(name):
+            raise
+        yield Record("", NoLabel(UNREADABLE, str(error)), {"file": name}, name)
+
+
+def is_unreadable(record: Record) -> bool:
+    return isinstance(record.given_label, NoLabel) and record.given_label.reason == UNREADABLE
+
+
+def standard_input_batches(options: ReadOptions) -> Batches:
+    name, packed = "standard input", cast(Any, sys.stdin.buffer)
+    allowance = allowance_for(packed, name)
+    stream = decompressed(packed, name, allowance)
+    if options.input_format == "excel":
+        return spreadsheet_batches(stream, name, options, allowance)
+    file = TextFile(stream, name, options.encoding, live=True)
+    return TEXT_READERS[options.input_format or "lines"](file, options)
+
+
+def _records(path: str | PathLike[str], options: ReadOptions) -> Iterator[Record]:
+    for member in members(path, options):
+        for record in member_records(member, options):
+            if record.position is None and is_unreadable(record):
+                warnings.warn(f"Read as empty: {record.given_label.advice}", stacklevel=2)
+            yield record
+
+
+def read_batches(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Batches:
+    """Lists of records, in flat memory. For "-", each list is what standard input has delivered so far."""
+    return standard_input_batches(options) if str(path) == "-" else in_batches(_records(path, options))
+
+
+def read_records(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Iterator[Record]:
+    """One record for each row, line or article, empty ones included."""
+    return chain.from_iterable(read_batches(path, options))
+
+
+def read_texts(paths: Paths, options: ReadOptions = DEFAULTS) -> Iterator[str]:
+    return (record.text for path in as_paths(paths) for record in read_records(path, options))

@@ -1,0 +1,36 @@
+"""Which folder names are classes."""
+
+import re
+from collections.abc import Sequence
+
+from csnb.errors import CsnbError
+
+_TRAINING = r"(?i)(?<![a-z])train(?:ing|set)?(?![a-z])|训练(?:[集数语.]|$)"
+_TESTING = (
+    r"(?i)(?<![a-z])(?:test(?:ing|set)?|dev|val|valid|validation)(?![a-z])|(?:测试|验证)(?:[集数语.]|$)"
+)
+
+Parts = tuple[str, ...]
+
+
+def class_depth(paths: Sequence[Parts]) -> int:
+    """How many wrapper folders lie above the classes, which start where the folders first branch.
+
+    If they never do, it is the depth of the deepest files, and so no file has a class folder.
+    """
+    depth = 0
+    while len({path[depth] for path in paths if len(path) > depth + 1}) == 1:
+        depth += 1
+    return depth
+
+
+def check_not_split(paths: Sequence[Parts], root: str) -> None:
+    """Reading train and test together would make classes of them, or train on the test set."""
+    training = sorted(path for path in paths if path and re.search(_TRAINING, path[-1]))
+    testing = [path for path in paths if path and re.search(_TESTING, path[-1])]
+    for path in training:
+        if any(other[:-1] == path[:-1] and other != path for other in testing):
+            raise CsnbError(
+                f"{root} holds both training and test data. "
+                f"Name the part to read, such as {'/'.join((root, *path))}"
+            )

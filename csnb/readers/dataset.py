@@ -1,0 +1,168 @@
+"""All the labelled texts under a path, and an account of what was left out."""
+
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from os import PathLike
+from typing import Any, NamedTuple
+
+from csnb.errors import CsnbError
+from csnb.readers.batches import UNREADABLE, is_unreadable, member_records, standard_input_batches
+from csnb.readers.classes import Parts, check_not_split, class_depth
+from csnb.readers.folders import members
+from csnb.readers.formats import stem_and_suffix
+from csnb.readers.options import DEFAULTS, ReadOptions
+from csnb.readers.plain import UNLABELLED_LINE
+from csnb.readers.records import NoLabel, Record, trimmed
+from csnb.readers.sogou import CLASS_NAMES
+
+_EMPTY = NoLabel("empty text", "")
+_NO_LABEL = NoLabel("no label", "Give each text one.")
+_NAMED_IN_REPORT = 10
+
+
+class Skipped(NamedTuple):
+    source: str
+    label: str | None
+    reason: str
+    advice: str
+
+
+@dataclass
+class Dataset:
+    texts: list[str] = field(default_factory=list)
+    labels: list[Any] = field(default_factory=list)  # all strings, or all whole numbers
+    sources: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def report(self) -> str:
+        """What was read and what was skipped, by class and by reason."""
+        counts = Counter(self.labels)
+        read = f"Read {len(self.texts):,} texts in {len(counts):,} classes: {_tally(counts)}"
+        return "\n".join([read, *_skipped_lines(self.skipped)])
+
+
+def _printable(line: str) -> str:
+    return "".join(char if char.isprintable() else " " for char in line)
+
+
+def _tally(counts: Counter[Any]) -> str:
+    shown = [f"{label!s:.40} {count:,}" for label, count in counts.most_common(50)]
+    return _printable(", ".join(shown) + (", ..." if len(counts) > len(shown) else ""))
+
+
+def _skipped_lines(skipped: list[Skipped]) -> Iterator[str]:
+    by_reason: dict[str, list[Skipped]] = {}
+    for entry in skipped:
+        by_reason.setdefault(entry.reason, []).append(entry)
+    for reason, entries in by_reason.items():
+        classes = Counter(entry.label for entry in entries if entry.label is not None)
+        yield _printable(f"Skipped {len(entries):,}, {reason}" + (f": {_tally(classes)}" if classes else ""))
+        if reason == UNREADABLE:
+            yield from (_printable(f"  {entry.advice}") for entry in entries[:_NAMED_IN_REPORT])
+            if len(entries) > _NAMED_IN_REPORT:
+                yield _printable("  Also " + ", ".join(entry.source for entry in entries[_NAMED_IN_REPORT:]))
+        else:
+            yield _printable(f"  such as {entries[0].source}")
+
+
+class _File(NamedTuple):
+    parts: Parts
+    name: str
+    records: list[Record]
+    error: CsnbError | None = None
+
+    @property
+    def is_article(self) -> bool:
+        return len(self.records) == 1 and self.records[0].position is None
+
+
+def _files(path: str | PathLike[str], options: ReadOptions) -> Iterator[_File]:
+    if str(path) == "-":
+        yield _File((), "standard input", list(chain.from_iterable(standard_input_batches(options))))
+        return
+    for member in members(path, options):
+        records = []
+        try:
+            for record in member_records(member, options):
+                record.fields.clear()  # other columns would only take up memory
+                records.append(record)
+        except CsnbError as error:  # harmless in a stray file, and which are stray shows only at the end
+            if not member.parts or member.allowance.is_spent:
+                raise
+            yield _File(member.parts, member.name, [], error)
+        else:
+            yield _File(member.parts, member.name, records)
+
+
+def _add_file(dataset: Dataset, file: _File, folder: str | None, options: ReadOptions) -> None:
+    for record in file.records:
+        label = record.label or folder
+        if label is None and file.parts and options.input_format and record.given_label is UNLABELLED_LINE:
+            label = stem_and_suffix(file.name)[0]
+        label = label and CLASS_NAMES.get(label, label)
+        if is_unreadable(record):
+            fault = record.given_label
+        elif not trimmed(record.text):
+            fault = _EMPTY
+        elif not label:
+            fault = record.given_label if isinstance(record.given_label, NoLabel) else _NO_LABEL
+        else:
+            dataset.texts.append(record.text)
+            dataset.labels.append(label)
+            dataset.sources.append(record.source)
+            continue
+        dataset.skipped.append(Skipped(record.source, label, *fault))
+
+
+def _check_usable(dataset: Dataset, path: str) -> None:
+    """Leaving out a few is routine. Leaving out most means that the input was misunderstood."""
+    faults = [entry for entry in dataset.skipped if entry.reason != _EMPTY.reason]
+    unreadable = [entry for entry in faults if entry.reason == UNREADABLE]
+    if unreadable and not dataset.texts and len(unreadable) * 2 > len(faults):
+        raise CsnbError(f"{path}: no file could be read. {unreadable[0].advice}")
+    if not dataset.texts:
+        first = next((entry for entry in faults if entry.reason != UNREADABLE), None)
+        if first is None:
+            raise CsnbError(f"{path} holds no texts. Name a file of labelled texts, or a folder of classes.")
+        raise CsnbError(f"{path}: {first.reason}. {first.advice}")
+
+
+def _typed(labels: list[str]) -> list[Any]:
+    """Whole numbers if all are, so that 3 in JSON, 3 in CSV and 3.0 from pandas are one label."""
+    distinct = set(labels)
+    if all(re.fullmatch(r"(?:0|-?[1-9][0-9]{0,17})(?:\.0+)?", label) for label in distinct):
+        numbers = {label: int(label.partition(".")[0]) for label in distinct}
+        return [numbers[label] for label in labels]
+    return labels
+
+
+def read_dataset(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Dataset:
+    """A text's label is the one that its row gives, or else the name of its class folder."""
+    files = sorted(_files(path, options), key=lambda file: file.parts)
+    depth = class_depth([file.parts for file in files])
+    folders = {file.parts[:end] for file in files for end in range(1, len(file.parts))}
+    check_not_split([*folders, *(file.parts for file in files if not file.is_article)], str(path))
+    has_classes = any(len(file.parts) > depth + 1 and file.is_article for file in files)
+    dataset = Dataset()
+    for file in files:
+        folder = trimmed(file.parts[depth]) if len(file.parts) > depth + 1 else None
+        if file.error and has_classes and folder is None:
+            dataset.skipped.append(Skipped(file.name, None, "outside any class folder", str(file.error)))
+        elif file.error:
+            raise file.error
+        _add_file(dataset, file, folder, options)
+    _check_usable(dataset, str(path))
+    dataset.labels = _typed(dataset.labels)
+    return dataset
+
+
+def read_labelled(path: str | PathLike[str], **options: Any) -> tuple[list[str], list[Any]]:
+    """Texts and their labels. The keywords are `ReadOptions`' fields. It warns of any text left out."""
+    dataset = read_dataset(path, ReadOptions(**options))
+    if lost := [entry for entry in dataset.skipped if entry.reason != _EMPTY.reason]:
+        warnings.warn("\n".join(_skipped_lines(lost)), stacklevel=2)
+    return dataset.texts, dataset.labels

@@ -1,0 +1,116 @@
+"""Bytes to text, as a stream. charset-normalizer names the encoding unless the user has."""
+
+import codecs
+import re
+from collections.abc import Iterator, Sequence
+from io import BufferedReader, IncrementalNewlineDecoder
+
+from csnb.errors import CsnbError
+from csnb.readers.limits import MAX_ROW_LENGTH, row_too_long
+
+BLOCK_SIZE = 2**19
+ENCODINGS = ("utf_8", "utf_16", "gb18030", "cp950")  # commonest first
+_SUPERSETS = {"gbk": "gb18030", "gb2312": "gb18030", "big5": "cp950", "utf_8_sig": "utf_8"}
+_ASCII = bytes(range(128))
+
+
+class Undecodable(CsnbError):
+    """Bytes that are no text, or not in the encoding that the user named."""
+
+
+def detect_encoding(sample: bytes, encodings: Sequence[str] = ENCODINGS) -> str | None:
+    from charset_normalizer import from_bytes  # slow to import, and ASCII needs none
+
+    # At its default threshold, the library rejects 3% of real news as too messy.
+    matches = from_bytes(sample, cp_isolation=list(encodings), threshold=100, preemptive_behaviour=False)
+    # A few words fit several encodings equally well, and `best` would settle that by the alphabet.
+    best = min(sorted(matches, key=lambda match: encodings.index(match.encoding)), default=None)
+    return best.encoding if best else None
+
+
+def _codec(encoding: str) -> str:
+    try:
+        "a".encode(encoding).decode(encoding, "replace")
+    except (LookupError, ValueError):
+        raise CsnbError(f"{encoding!r} is no known encoding. Try utf-8, gb18030, big5 or utf-16.") from None
+    name = codecs.lookup(encoding).name.replace("-", "_")
+    return _SUPERSETS.get(name, name)
+
+
+def _is_garbled(text: str, marks: int) -> bool:
+    """A stray byte or two is damage in the file. More than that is the wrong encoding."""
+    return marks > 2 and marks > 0.02 * (len(text) - len(text.encode("ascii", "ignore")))
+
+
+def _check_choice(sample: bytes, name: str, chosen: str) -> None:
+    """Most bytes mean something in most encodings, so a wrong --encoding seldom fails by itself."""
+    found = detect_encoding(sample)
+    if found is None or chosen.startswith(found):
+        return
+    han, odd = "[\u4e00-\u9fff]", "[\ue000-\uf8ff\ufffd]"
+    text = sample.decode(chosen, "replace")
+    if re.search(han, sample.decode(found)) and (
+        found.startswith("utf") or re.search(odd, text) or not re.search(han, text)
+    ):
+        found, chosen = codecs.lookup(found).name, codecs.lookup(chosen).name
+        raise Undecodable(f"{name} looks like {found}, not {chosen}. Leave out --encoding, or give {found}.")
+
+
+def _up_to_a_boundary(block: bytes, stream: BufferedReader, name: str) -> bytes:
+    """Read on until no character is cut in two: only bytes from 0x30 up can be a part of one."""
+    longer = bytearray(block)
+    while longer[-1] >= 0x30 and (more := stream.readline(1024)):
+        longer += more
+        if len(longer) > 4 * MAX_ROW_LENGTH:
+            raise row_too_long(name)
+    return bytes(longer)
+
+
+def decoded_blocks(
+    stream: BufferedReader, name: str, encoding: str | None, *, live: bool = False
+) -> Iterator[str]:
+    """The text in pieces, with every line ending as \\n. If `live`, a piece is whatever has arrived."""
+    chosen = _codec(encoding) if encoding else None
+    read = stream.read1 if live else stream.read
+    decoder = codecs.getincrementaldecoder(chosen or "ascii")("replace")
+    newlines = IncrementalNewlineDecoder(None, translate=True)
+    only_ascii, at_start, line = True, True, 1
+    while True:
+        block = read(BLOCK_SIZE)
+        if only_ascii and not block.isascii():  # ASCII says nothing of the encoding, however much there is
+            only_ascii = False
+            block = _up_to_a_boundary(block if live else block + read(BLOCK_SIZE // 8), stream, name)
+            sample = block.lstrip(_ASCII)
+            sample += b"\n" * (len(sample) % 2)  # UTF-16 comes in pairs
+            if chosen:
+                _check_choice(sample, name, chosen)
+            elif found := detect_encoding(sample):
+                decoder = codecs.getincrementaldecoder(found)()
+            else:
+                raise Undecodable(_unknown_encoding(name))
+        try:
+            text = newlines.decode(decoder.decode(block, final=not block), final=not block)
+        except UnicodeError:
+            raise Undecodable(
+                _unknown_encoding(f"{name}, after line {line}," if line > 1 else name)
+            ) from None
+        if chosen and _is_garbled(text, text.count("\ufffd")) and _is_invalid(block, chosen):
+            raise Undecodable(f"{name} is not {encoding} text. Leave out --encoding, or give another.")
+        if text:
+            yield text.removeprefix("\ufeff") if at_start else text
+            at_start = False
+            line += text.count("\n")
+        if not block:
+            return
+
+
+def _is_invalid(block: bytes, encoding: str) -> bool:
+    """Tells bytes that fail now from replacement marks that the text has always held."""
+    return len(block.decode(encoding, "replace")) - len(block.decode(encoding, "ignore")) > 2
+
+
+def _unknown_encoding(where: str) -> str:
+    return (
+        f"{where} is not valid UTF-8, GB18030, Big5 or UTF-16. If it is text, name its encoding "
+        "(such as --encoding gb18030), which also reads past a few damaged bytes."
+    )

@@ -1,0 +1,140 @@
+"""JSON Lines and JSON arrays."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from csnb.errors import CsnbError
+from csnb.readers.columns import Columns, choose_columns, is_column_name, label_column
+from csnb.readers.limits import MAX_ROW_LENGTH, row_too_long
+from csnb.readers.options import ReadOptions
+from csnb.readers.records import Batches, NoLabel, Record, in_batches, trimmed
+from csnb.readers.text_files import TextFile
+
+_BARE_STRING = NoLabel("texts without labels", 'Write each as {"label": ..., "text": ...}.')
+_REMEMBERED_SHAPES = 1000
+
+
+class _Objects:
+    """Makes records of JSON values. Objects may differ in their keys."""
+
+    def __init__(self, place: str, options: ReadOptions) -> None:
+        self._place, self._options = place, options
+        self._shapes: dict[tuple[str, ...], Columns] = {}
+
+    def _columns(self, keys: tuple[str, ...], number: int) -> Columns:
+        try:
+            columns = choose_columns(keys, self._options, f"{self._place} {number}")
+        except CsnbError:
+            if not any(set(keys) < set(shape) for shape in self._shapes):
+                raise
+            columns = Columns((), label_column(keys, self._options))  # like the others, less its text
+        if len(self._shapes) < _REMEMBERED_SHAPES:
+            self._shapes[keys] = columns
+        return columns
+
+    def _as_text(self, value: Any, number: int) -> str:
+        if isinstance(value, list) and all(isinstance(part, str) for part in value):
+            return " ".join(value)  # words or paragraphs
+        if isinstance(value, list | dict):
+            raise CsnbError(
+                f"{self._place} {number}: expected a text, not {value!s:.60}. "
+                'Write one object for each text, such as {"label": ..., "text": ...}.'
+            )
+        return "" if value is None or value != value else str(value)
+
+    def record(self, value: Any, number: int) -> Record:
+        if type(value) is not dict:
+            text = self._as_text([value] if isinstance(value, list) else value, number)
+            return Record(text, _BARE_STRING, {"text": text}, self._place, number)
+        keys = tuple(value)
+        columns, label = self._shapes.get(keys) or self._columns(keys, number)
+        if len(columns) != 1 or type(text := value[keys[columns[0]]]) is not str:
+            text = "\n".join(filter(None, [self._as_text(value[keys[index]], number) for index in columns]))
+        return Record(text, value[keys[label]] if type(label) is int else label, value, self._place, number)
+
+
+def _parse_leniently(line: str, where: str) -> Any:
+    """Unlike orjson, this takes lone surrogates, raw control characters and NaN."""
+    import json
+
+    try:
+        return json.loads(trimmed(line), strict=False)
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", "too deep or too long")
+        raise CsnbError(f"{where} is not valid JSON ({cause}). Mend or remove it.") from None
+
+
+def jsonl_batches(file: TextFile, options: ReadOptions) -> Batches:
+    from orjson import JSONDecodeError, loads
+
+    objects = _Objects(f"{file.name}, line", options)
+    for first, lines in file.line_batches():
+        batch = []
+        for number, line in enumerate(lines, first):
+            try:
+                value = loads(line)
+            except JSONDecodeError:
+                if not trimmed(line):
+                    continue
+                value = _parse_leniently(line, f"{file.name}, line {number}")
+            batch.append(objects.record(value, number))
+        if batch:
+            yield batch
+
+
+def _values(file: TextFile) -> Iterator[Any]:
+    """The items of top-level arrays, and any values beside them, without holding the whole file."""
+    import json
+
+    decode = json.JSONDecoder(strict=False).raw_decode
+    next_token = re.compile(r"[^\s,\ufeff]").search
+    blocks = file.blocks()
+    text, start, line, in_array = "", 0, 1, False
+    while True:
+        token, failure = next_token(text, start), None
+        start = token.start() if token else len(text)
+        if token and token[0] == "[]"[in_array]:
+            start, in_array = start + 1, not in_array
+            continue
+        if token:
+            try:
+                value, end = decode(text, start)
+            except (ValueError, RecursionError) as error:
+                failure = error  # perhaps the value goes on in the next block
+            else:
+                yield value
+                start = end
+                continue
+        where = f"{file.name}, line {line + text.count(chr(10), 0, getattr(failure, 'pos', start))}"
+        block = next(blocks, None)
+        is_far_from_end = getattr(failure, "pos", start) < len(text) - 10 and "Unterm" not in str(failure)
+        if (block is None and (failure or in_array)) or (failure and is_far_from_end):
+            cause = getattr(failure, "msg", "it is cut short or too deep")
+            raise CsnbError(f"{where} is not valid JSON ({cause}). Mend the file, or get it again.")
+        if block is None:
+            return
+        if len(text) - start > MAX_ROW_LENGTH:
+            raise row_too_long(where)
+        line += text.count("\n", 0, start)
+        text, start = text[start:] + block, 0
+
+
+def _unwrapped(value: Any, options: ReadOptions) -> list[Any]:
+    """The rows of {"data": [{...}, ...]}. Any other value is a row itself."""
+    if isinstance(value, dict):
+        lists = [part for part in value.values() if isinstance(part, list) and part and type(part[0]) is dict]
+        if len(lists) == 1 and any(is_column_name(key, options) for key in lists[0][0]):
+            return lists[0]
+    return [value]
+
+
+def json_batches(file: TextFile, options: ReadOptions) -> Batches:
+    objects = _Objects(f"{file.name}, item", options)
+    is_array = trimmed(file.preview(1000)).startswith("[")
+    values = _values(file)
+    first = list(islice(values, 2))
+    if len(first) == 1 and not is_array:
+        first = _unwrapped(first[0], options)
+    return in_batches(objects.record(value, number) for number, value in enumerate(chain(first, values), 1))

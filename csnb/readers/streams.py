@@ -1,0 +1,77 @@
+"""Open a file's bytes, compressed or not."""
+
+import io
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from math import inf
+from pathlib import Path
+from typing import Any
+
+from csnb.errors import CsnbError
+from csnb.readers.limits import Allowance
+
+_COMPRESSION = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY|\x17rE))|(?P<lzma>\xfd7zXZ)")
+_UNSUPPORTED = (b"Rar!\x1a", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"PAR1\x15")
+
+
+@contextmanager
+def naming_damage(name: str) -> Iterator[None]:
+    """Wrap calls to an unpacking library. Each has errors of its own, with no common base."""
+    try:
+        yield
+    except (CsnbError, MemoryError):
+        raise
+    except Exception as error:
+        raise CsnbError(f"{name} is damaged or cut short ({error}). Get or save it again.") from error
+
+
+class _Unpacked(io.RawIOBase):
+    def __init__(self, stream: Any, name: str, allowance: Allowance) -> None:
+        self._stream, self._name, self._allowance = stream, name, allowance
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with naming_damage(self._name):
+            data = self._stream.read(len(buffer))
+        self._allowance.spend(len(data))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def guarded(stream: Any, name: str, allowance: Allowance) -> io.BufferedReader:
+    """An unpacking stream that stops at the limit, and names the file if it is damaged."""
+    return io.BufferedReader(_Unpacked(stream, name, allowance))
+
+
+def decompressed(stream: io.BufferedReader, name: str, allowance: Allowance) -> io.BufferedReader:
+    start = stream.peek(8)
+    if start.startswith(_UNSUPPORTED):
+        raise CsnbError(f"{name}: rar, 7z, zstd and Parquet files are not read. Unpack or convert it first.")
+    if compression := _COMPRESSION.match(start):
+        return guarded(import_module(str(compression.lastgroup)).open(stream), name, allowance)
+    return stream
+
+
+def allowance_for(stream: io.BufferedReader, name: str) -> Allowance:
+    return Allowance(name, os.fstat(stream.fileno()).st_size or inf)  # a pipe has no size
+
+
+def open_packed(path: str | os.PathLike[str]) -> io.BufferedReader:
+    try:
+        return Path(path).open("rb")
+    except FileNotFoundError:
+        raise CsnbError(f"{path}: no such file or folder. Check the name.") from None
+    except OSError as error:
+        raise CsnbError(f"{path} cannot be opened: {error.strerror}.") from None
+
+
+@contextmanager
+def open_binary(path: str | os.PathLike[str]) -> Iterator[io.BufferedReader]:
+    """The content of a plain, gz, bz2 or xz file, whatever its name."""
+    with open_packed(path) as stream:
+        yield decompressed(stream, str(path), allowance_for(stream, str(path)))

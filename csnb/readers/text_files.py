@@ -1,0 +1,49 @@
+"""A text file that is read once, front to back, in flat memory."""
+
+from collections.abc import Iterator
+from io import BufferedReader
+from itertools import chain
+
+from csnb.readers.decoding import decoded_blocks
+from csnb.readers.limits import MAX_ROW_LENGTH, row_too_long
+from csnb.readers.records import BATCH_RECORDS
+
+
+class TextFile:
+    def __init__(
+        self, stream: BufferedReader, name: str, encoding: str | None, *, live: bool = False
+    ) -> None:
+        self.name = name
+        self._unread = decoded_blocks(stream, name, encoding, live=live)
+        self._previewed: list[str] = []
+
+    def preview(self, length: int) -> str:
+        """The first `length` characters, which stay to be read."""
+        size = sum(map(len, self._previewed))
+        while size < length and (block := next(self._unread, None)) is not None:
+            self._previewed.append(block)
+            size += len(block)
+        return "".join(self._previewed)[:length]
+
+    def blocks(self) -> Iterator[str]:
+        while self._previewed:
+            yield self._previewed.pop(0)
+        yield from self._unread
+
+    def line_batches(self) -> Iterator[tuple[int, list[str]]]:
+        """Lines without their endings, each list with the number of its first."""
+        number, unfinished = 1, ""
+        for block in self.blocks():
+            lines = block.split("\n")
+            lines[0] = unfinished + lines[0]
+            if len(lines[0]) > MAX_ROW_LENGTH or len(block) > MAX_ROW_LENGTH < max(map(len, lines)):
+                raise row_too_long(f"{self.name}, line {number}")
+            unfinished = lines.pop()
+            for start in range(0, len(lines), BATCH_RECORDS):
+                yield number + start, lines[start : start + BATCH_RECORDS]
+            number += len(lines)
+        if unfinished:
+            yield number, [unfinished]
+
+    def numbered_lines(self) -> Iterator[tuple[int, str]]:
+        return chain.from_iterable(enumerate(lines, first) for first, lines in self.line_batches())

@@ -1,0 +1,79 @@
+"""Small files of words: stop words, user words, synonyms, seed words, and labels for hosts."""
+
+import re
+from collections.abc import Iterator
+from os import PathLike
+
+from csnb.errors import CsnbError
+from csnb.readers.records import trimmed
+from csnb.readers.streams import open_binary
+from csnb.readers.text_files import TextFile
+
+_SEPARATORS = r"[\s,，、;；|\"]+"
+_CILIN_CODE = r"[A-L][a-z]\d\d[A-Z]\d\d[=#@]"
+
+
+def _lines(path: str | PathLike[str], encoding: str | None) -> Iterator[tuple[int, str]]:
+    with open_binary(path) as stream:
+        for number, line in TextFile(stream, str(path), encoding).numbered_lines():
+            if line := trimmed(line):
+                yield number, line
+
+
+def _split(line: str) -> list[str]:
+    return [word for word in re.split(_SEPARATORS, line) if word]
+
+
+def _is_comment(line: str) -> bool:
+    return line.startswith("# ")
+
+
+def read_words(path: str | PathLike[str], encoding: str | None = None) -> list[str]:
+    """A word a line, as in jieba's dictionaries, or several with commas or spaces between them."""
+    words = []
+    for _, line in _lines(path, encoding):
+        entry = re.fullmatch(r"(.*?\S)\s+\d+(?:\s+[a-zA-Z]+)?|(\S*[^\0-\x7f]\S*)\s+[a-z]{1,4}", line[:200])
+        if entry:
+            words.append(entry[1] or entry[2])
+        elif not _is_comment(line):
+            words += _split(line) or [line]  # a comma may be a stop word itself
+    return list(dict.fromkeys(words))
+
+
+def read_synonyms(path: str | PathLike[str], encoding: str | None = None) -> list[list[str]]:
+    """Groups of two words or more: Cilin's lines whose code ends in =, or else one group a line."""
+    lines = [line for _, line in _lines(path, encoding) if not _is_comment(line)]
+    if coded := [line for line in lines if re.match(_CILIN_CODE, line)]:
+        lines = [line[8:] for line in coded if line[7] == "="]
+    groups = [group for line in lines if len(group := list(dict.fromkeys(_split(line)))) > 1]
+    if not groups:
+        raise CsnbError(
+            f"{path} holds no synonyms. Write a group on each line, with spaces between the words."
+        )
+    return groups
+
+
+def read_seed_words(path: str | PathLike[str], encoding: str | None = None) -> dict[str, list[str]]:
+    """Each line is a class, then its words. A class may have several lines."""
+    seeds: dict[str, list[str]] = {}
+    for _, line in _lines(path, encoding):
+        if not _is_comment(line) and (words := _split(re.sub("[:：]", " ", line, count=1))):
+            seeds.setdefault(words[0], []).extend(words[1:])
+    if empty := [label for label, words in seeds.items() if not words]:
+        raise CsnbError(f"{path}: {empty[0]:.40} has no words. Write a class, then its words, on each line.")
+    return {label: list(dict.fromkeys(words)) for label, words in seeds.items()}
+
+
+def read_host_labels(path: str | PathLike[str]) -> dict[str, str]:
+    """Each line is a host or the start of a URL, and its label, in either order."""
+    labels = {}
+    for number, line in _lines(path, None):
+        if _is_comment(line):
+            continue
+        pair = sorted(_split(line), key=lambda word: "." not in word)
+        if len(pair) != 2:
+            raise CsnbError(
+                f"{path}, line {number}: write a host and its label, such as: sports.sohu.com 体育"
+            )
+        labels[re.sub(r"^\w+://", "", pair[0].lower()).rstrip("/")] = pair[1]
+    return labels
