@@ -9,22 +9,24 @@ from typing import Any, cast
 
 from csnb.readers.decoding import Undecodable
 from csnb.readers.folders import Member, Paths, as_paths, members
-from csnb.readers.formats import TEXT_READERS, file_batches, is_named_as_data
+from csnb.readers.formats import TEXT_READERS, file_batches, is_named_as_data, is_named_as_other
 from csnb.readers.options import DEFAULTS, ReadOptions
 from csnb.readers.records import Batches, NoLabel, Record, in_batches
 from csnb.readers.spreadsheets import spreadsheet_batches
 from csnb.readers.streams import allowance_for, decompressed
 from csnb.readers.text_files import TextFile
 
-UNREADABLE = "not readable as text"
+UNDECODABLE = "not readable as text"
+_OTHER_KIND = "not a text file"
 
 
 def member_records(member: Member, options: ReadOptions) -> Iterator[Record]:
     """An unreadable article in a folder gives one empty record that says why. A data file raises."""
     name, started = member.name, False
+    if member.stream is None or (member.parts and is_named_as_other(name)):
+        yield Record("", NoLabel(_OTHER_KIND, f"{name} is not a text file."), {"file": name}, name)
+        return
     try:
-        if member.stream is None:
-            raise Undecodable(f"{name} is a link or a device. Put the file itself there.")
         stream = decompressed(member.stream, name, member.allowance)
         for batch in file_batches(stream, name, options, member.allowance, in_folder=bool(member.parts)):
             started = True
@@ -32,11 +34,11 @@ def member_records(member: Member, options: ReadOptions) -> Iterator[Record]:
     except Undecodable as error:
         if started or not member.parts or is_named_as_data(name):
             raise
-        yield Record("", NoLabel(UNREADABLE, str(error)), {"file": name}, name)
+        yield Record("", NoLabel(UNDECODABLE, str(error)), {"file": name}, name)
 
 
 def is_unreadable(record: Record) -> bool:
-    return isinstance(record.given_label, NoLabel) and record.given_label.reason == UNREADABLE
+    return isinstance(record.given_label, NoLabel) and record.given_label.reason in (UNDECODABLE, _OTHER_KIND)
 
 
 def standard_input_batches(options: ReadOptions) -> Batches:

@@ -13,15 +13,15 @@ _TESTING = (
 Parts = tuple[str, ...]
 
 
-def class_depth(paths: Sequence[Parts]) -> int:
+def class_depth(paths: Sequence[Parts], are_articles: bool) -> int:
     """How many wrapper folders lie above the classes, which start where the folders first branch.
 
-    If they never do, it is the depth of the deepest files, and so no file has a class folder.
+    If they never do, the innermost folder is the one class of articles, and mere wrapping to data files.
     """
     depth = 0
-    while len({path[depth] for path in paths if len(path) > depth + 1}) == 1:
+    while len(below := {path[depth] for path in paths if len(path) > depth + 1}) == 1:
         depth += 1
-    return depth
+    return depth - 1 if depth and are_articles and not below else depth
 
 
 def check_not_split(paths: Sequence[Parts], root: str) -> None:

@@ -76,7 +76,9 @@ def label_column(names: Sequence[str], options: ReadOptions) -> int | NoLabel:
         found, missing = [] if index is None else [index], f"no column {options.label_column}"
     if len(found) > 1:
         rivals = listed([names[index] for index in found])
-        return NoLabel(f"several columns could be the label: {rivals}", "Name one with --label-column.")
+        return NoLabel(
+            f"several columns could be the label: {rivals}", "Name one with --label-column.", in_doubt=True
+        )
     return found[0] if found else NoLabel(f"{missing} among {listed(names)}", "Name it with --label-column.")
 
 

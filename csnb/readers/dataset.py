@@ -10,12 +10,12 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from csnb.errors import CsnbError
-from csnb.readers.batches import UNREADABLE, is_unreadable, member_records, standard_input_batches
+from csnb.readers.batches import UNDECODABLE, is_unreadable, member_records, standard_input_batches
 from csnb.readers.classes import Parts, check_not_split, class_depth
 from csnb.readers.folders import members
 from csnb.readers.formats import stem_and_suffix
 from csnb.readers.options import DEFAULTS, ReadOptions
-from csnb.readers.plain import UNLABELLED_LINE
+from csnb.readers.plain import UNLABELLED_ARTICLE
 from csnb.readers.records import NoLabel, Record, trimmed
 from csnb.readers.sogou import CLASS_NAMES
 
@@ -61,7 +61,7 @@ def _skipped_lines(skipped: list[Skipped]) -> Iterator[str]:
     for reason, entries in by_reason.items():
         classes = Counter(entry.label for entry in entries if entry.label is not None)
         yield _printable(f"Skipped {len(entries):,}, {reason}" + (f": {_tally(classes)}" if classes else ""))
-        if reason == UNREADABLE:
+        if reason == UNDECODABLE:
             yield from (_printable(f"  {entry.advice}") for entry in entries[:_NAMED_IN_REPORT])
             if len(entries) > _NAMED_IN_REPORT:
                 yield _printable("  Also " + ", ".join(entry.source for entry in entries[_NAMED_IN_REPORT:]))
@@ -98,37 +98,46 @@ def _files(path: str | PathLike[str], options: ReadOptions) -> Iterator[_File]:
             yield _File(member.parts, member.name, records)
 
 
-def _add_file(dataset: Dataset, file: _File, folder: str | None, options: ReadOptions) -> None:
+def _file_label(file: _File, depth: int, options: ReadOptions) -> str | None:
+    """The label that a file's place gives it, if its rows have no labels of their own."""
+    if options.label_column or not all(isinstance(record.given_label, NoLabel) for record in file.records):
+        return None
+    if len(file.parts) > depth + 1:
+        return file.parts[depth]
+    if file.parts and options.input_format == "lines":
+        return stem_and_suffix(file.name)[0]
+    return None
+
+
+def _add_file(dataset: Dataset, file: _File, file_label: str | None) -> None:
     for record in file.records:
-        label = record.label or folder
-        if label is None and file.parts and options.input_format and record.given_label is UNLABELLED_LINE:
-            label = stem_and_suffix(file.name)[0]
-        label = label and CLASS_NAMES.get(label, label)
-        if is_unreadable(record):
-            fault = record.given_label
-        elif not trimmed(record.text):
-            fault = _EMPTY
-        elif not label:
-            fault = record.given_label if isinstance(record.given_label, NoLabel) else _NO_LABEL
-        else:
+        fault = record.given_label if isinstance(record.given_label, NoLabel) else _NO_LABEL
+        if fault.in_doubt:
+            raise CsnbError(f"{file.name}: {fault.reason}. {fault.advice}")
+        label = record.label or trimmed(file_label or "")
+        label = CLASS_NAMES.get(label, label)
+        if not trimmed(record.text):
+            fault = fault if is_unreadable(record) else _EMPTY
+        elif label:
             dataset.texts.append(record.text)
             dataset.labels.append(label)
             dataset.sources.append(record.source)
             continue
-        dataset.skipped.append(Skipped(record.source, label, *fault))
+        dataset.skipped.append(Skipped(record.source, label or None, fault.reason, fault.advice))
 
 
 def _check_usable(dataset: Dataset, path: str) -> None:
     """Leaving out a few is routine. Leaving out most means that the input was misunderstood."""
     faults = [entry for entry in dataset.skipped if entry.reason != _EMPTY.reason]
-    unreadable = [entry for entry in faults if entry.reason == UNREADABLE]
-    if unreadable and not dataset.texts and len(unreadable) * 2 > len(faults):
-        raise CsnbError(f"{path}: no file could be read. {unreadable[0].advice}")
+    undecodable = [entry for entry in faults if entry.reason == UNDECODABLE]
+    if len(undecodable) > len(dataset.texts) + len(faults) - len(undecodable):
+        raise CsnbError(f"{path}: most files cannot be read. {undecodable[0].advice}")
+    if faults and not dataset.texts:
+        reason = Counter(entry.reason for entry in faults).most_common(1)[0][0]
+        advice = next(entry.advice for entry in faults if entry.reason == reason)
+        raise CsnbError(f"{path}: {reason}. {advice}")
     if not dataset.texts:
-        first = next((entry for entry in faults if entry.reason != UNREADABLE), None)
-        if first is None:
-            raise CsnbError(f"{path} holds no texts. Name a file of labelled texts, or a folder of classes.")
-        raise CsnbError(f"{path}: {first.reason}. {first.advice}")
+        raise CsnbError(f"{path} holds no texts. Name a file of labelled texts, or a folder of classes.")
 
 
 def _typed(labels: list[str]) -> list[Any]:
@@ -143,18 +152,17 @@ def _typed(labels: list[str]) -> list[Any]:
 def read_dataset(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Dataset:
     """A text's label is the one that its row gives, or else the name of its class folder."""
     files = sorted(_files(path, options), key=lambda file: file.parts)
-    depth = class_depth([file.parts for file in files])
+    depth = class_depth([file.parts for file in files], all(file.is_article for file in files))
     folders = {file.parts[:end] for file in files for end in range(1, len(file.parts))}
     check_not_split([*folders, *(file.parts for file in files if not file.is_article)], str(path))
     has_classes = any(len(file.parts) > depth + 1 and file.is_article for file in files)
     dataset = Dataset()
     for file in files:
-        folder = trimmed(file.parts[depth]) if len(file.parts) > depth + 1 else None
-        if file.error and has_classes and folder is None:
-            dataset.skipped.append(Skipped(file.name, None, "outside any class folder", str(file.error)))
+        if file.error and has_classes and len(file.parts) <= depth + 1:
+            dataset.skipped.append(Skipped(file.name, None, UNLABELLED_ARTICLE.reason, str(file.error)))
         elif file.error:
             raise file.error
-        _add_file(dataset, file, folder, options)
+        _add_file(dataset, file, _file_label(file, depth, options))
     _check_usable(dataset, str(path))
     dataset.labels = _typed(dataset.labels)
     return dataset

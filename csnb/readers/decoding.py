@@ -23,9 +23,11 @@ def detect_encoding(sample: bytes, encodings: Sequence[str] = ENCODINGS) -> str 
 
     # At its default threshold, the library rejects 3% of real news as too messy.
     matches = from_bytes(sample, cp_isolation=list(encodings), threshold=100, preemptive_behaviour=False)
-    # A few words fit several encodings equally well, and `best` would settle that by the alphabet.
-    best = min(sorted(matches, key=lambda match: encodings.index(match.encoding)), default=None)
-    return best.encoding if best else None
+    # Not `best`: it settles ties by the alphabet, and drops valid UTF-8 that holds many symbols.
+    fitting = sorted(matches, key=lambda match: encodings.index(match.encoding))
+    if not fitting:
+        return None
+    return (fitting[0] if fitting[0].encoding == "utf_8" else min(fitting)).encoding
 
 
 def _codec(encoding: str) -> str:

@@ -12,7 +12,8 @@ from csnb.readers.records import Batches, in_batches
 from csnb.readers.tables import NumberedRows, table_records
 from csnb.readers.text_files import TextFile
 
-PREVIEW_LENGTH = 100_000
+_PREVIEW_LENGTH = 100_000
+_LOOKAHEAD = 50  # lines
 
 NumberedLines = Iterator[tuple[int, str]]
 
@@ -27,26 +28,29 @@ class _Splitter:
     def _next_line(self) -> tuple[int, str] | None:
         return self._put_back.popleft() if self._put_back else next(self._lines, None)
 
+    def _are_rows(self, taken: list[tuple[int, str]], tabs: int) -> bool:
+        """TSV is often written with no quoting. Then each line has its tabs, and quotes pair up by chance."""
+        return self._delimiter == "\t" and all(line.count("\t") >= tabs for _, line in taken if line)
+
     def _continued(self, taken: list[tuple[int, str]]) -> Iterator[str]:
         number, line = taken[0]
         size = len(line)
         yield line + "\n"
-        while following := self._next_line():
-            taken.append(following)
-            size += len(following[1]) + 1
+        while not (len(taken) == _LOOKAHEAD and self._are_rows(taken, 1)) and (more := self._next_line()):
+            taken.append(more)
+            size += len(more[1]) + 1
             if size > MAX_ROW_LENGTH:
                 raise row_too_long(f"{self._name}, line {number} (is a quote left open?)")
-            yield following[1] + "\n"
+            yield more[1] + "\n"
 
     def _quoted_row(self, number: int, line: str) -> list[str]:
         taken = [(number, line)]
         try:
             row = next(csv.reader(self._continued(taken), delimiter=self._delimiter, strict=True))
-            # Where each line has its tabs, the quotes are the texts' own, and pair up by chance.
-            if self._delimiter != "\t" or len(taken) == 1 or not all("\t" in text for _, text in taken):
+            if len(taken) == 1 or not self._are_rows(taken, max(len(row) - 1, 1)):
                 return row
-        except csv.Error:
-            if len(taken) > 1 and not all(self._delimiter in text for _, text in taken if text):
+        except csv.Error as error:
+            if (len(taken) > 1 or "end of data" in str(error)) and not self._are_rows(taken, 1):
                 raise CsnbError(
                     f"{self._name}, line {number}: a quote opens and never closes. Is the file cut short? "
                     'Write a quote inside a cell as "".'
@@ -76,12 +80,13 @@ def _previewed_rows(preview: str, delimiter: str) -> list[list[str]]:
 
 def find_delimiter(file: TextFile, options: ReadOptions, without_header: str) -> str | None:
     """The one that reveals a header, or else the first of `without_header` that splits nearly every row."""
-    preview = file.preview(PREVIEW_LENGTH)
+    preview = file.preview(_PREVIEW_LENGTH)
     tables = {mark: _previewed_rows(preview, mark) for mark in "\t,;|，" if mark in preview}
     scores = {}
     for mark, rows in tables.items():
         known, index = known_header(rows, options)
-        if known > (mark not in without_header) and len(rows[index]) > 1:
+        is_sure = mark in without_header or (known > 1 and index == 0)
+        if known and is_sure and len(rows[index]) > 1:
             scores[mark] = known
     if scores:
         return max(scores, key=scores.__getitem__)

@@ -11,7 +11,7 @@ from csnb.readers.archives import archive_entries, is_archive, readable_name
 from csnb.readers.formats import is_named_as_data, stem_and_suffix
 from csnb.readers.limits import Allowance
 from csnb.readers.options import ReadOptions
-from csnb.readers.streams import allowance_for, decompressed, open_packed
+from csnb.readers.streams import allowance_for, decompressed, no_such_file, open_packed
 
 _JUNK = ("__macosx", "__pycache__", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r")
 _NOTES = ("readme", "license", "licence")
@@ -27,6 +27,10 @@ class Member(NamedTuple):
     parts: tuple[str, ...]  # its path below the folder or archive; empty for a file that was named itself
     stream: BufferedReader | None
     allowance: Allowance
+
+
+class _FileInFolder(type(Path())):  # type: ignore[misc]  # Path itself takes subclasses from Python 3.12
+    """Reads as it would as a part of its folder, so that sharded work gets the same records."""
 
 
 def _is_junk(name: str) -> bool:
@@ -56,11 +60,18 @@ def as_paths(paths: Paths) -> list[str | os.PathLike[str]]:
 def data_files(paths: Paths) -> list[Path]:
     """The files under `paths`, each folder's in order of name, without junk."""
     files: list[Path] = []
-    for path in map(Path, as_paths(paths)):
-        if not path.exists():
-            raise CsnbError(f"{path}: no such file or folder. Check the name.")
-        files += [Path(file) for file, _ in _walk(str(path))] if path.is_dir() else [path]
+    for path in as_paths(paths):
+        if not path or (str(path) != "-" and _holder(Path(path)) is None):
+            raise no_such_file(path)
+        files += (
+            [_FileInFolder(file) for file, _ in _walk(str(path))] if Path(path).is_dir() else [Path(path)]
+        )
     return files
+
+
+def _holder(path: Path) -> Path | None:
+    """The path itself, or the archive that it leads into."""
+    return path if path.exists() else next((parent for parent in path.parents if parent.is_file()), None)
 
 
 def _in_file(
@@ -85,17 +96,20 @@ def _in_file(
                 yield Member("/".join((name, *inner)), above + inner[len(inside) :], content, allowance)
 
 
+def _in_folder(file: str, parts: tuple[str, ...], options: ReadOptions) -> Iterator[Member]:
+    if os.path.isfile(file):  # noqa: PTH113  # pathlib would add a tenth to the time
+        return _in_file(file, parts, options)
+    return iter([Member(readable_name(file), parts, None, Allowance(file, 0))])  # a broken link, or a pipe
+
+
 def members(path: str | os.PathLike[str], options: ReadOptions) -> Iterator[Member]:
     """`path` may lead into an archive, as corpus.zip/train does."""
-    if not os.fspath(path):
-        raise CsnbError("The path is empty. Name a file or a folder.")
-    target = Path(path)
-    if target.is_dir():
-        for file, parts in _walk(str(target)):
-            if Path(file).is_file():
-                yield from _in_file(file, parts, options)
-            else:  # a broken link, or a pipe that would never end
-                yield Member(readable_name(file), parts, None, Allowance(file, 0))
+    if isinstance(path, _FileInFolder):
+        yield from _in_folder(str(path), (path.name,), options)
+    elif not path or (holder := _holder(Path(path))) is None:
+        raise no_such_file(path)
+    elif holder.is_dir():
+        for file, parts in _walk(str(holder)):
+            yield from _in_folder(file, parts, options)
     else:
-        file_path = next((parent for parent in target.parents if parent.is_file()), target)
-        yield from _in_file(str(file_path), (), options, target.relative_to(file_path).parts)
+        yield from _in_file(str(holder), (), options, Path(path).relative_to(holder).parts)

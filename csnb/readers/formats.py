@@ -31,6 +31,7 @@ _DATA_SUFFIXES = {
     **dict.fromkeys(("xlsx", "xlsm", "xlsb", "xls", "ods"), "excel"),
 }
 _PAGE_SUFFIXES = ("html", "htm", "shtml", "xhtml")
+_NOT_ARTICLES = r"(?i)\.(?:css|js|py|sh|svg|gif|jpe?g|png|webp|mp[34]|pdf|docx?|pptx?|rtf|wps|csnb)$"
 _SIGNATURES = re.compile(
     r"""(?P<jsonl>\{[ \t]*"[^"\n]*"[ \t]*:.*(?:\}[ \t]*(?:\n|\Z)|\Z))
     |(?P<json>(?:\[\s*)?\{\s*"[^"\n]*"\s*:)
@@ -52,6 +53,11 @@ def stem_and_suffix(name: str) -> tuple[str, str]:
 def is_named_as_data(name: str) -> bool:
     suffix = stem_and_suffix(name)[1]
     return suffix in _DATA_SUFFIXES or suffix == "dat"
+
+
+def is_named_as_other(name: str) -> bool:
+    """Pictures, programs and documents that lie among the articles."""
+    return bool(re.search(_NOT_ARTICLES, name))
 
 
 def _text_format(file: TextFile, suffix: str, options: ReadOptions, in_folder: bool) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from statistics import median
 from typing import NamedTuple
 
 from csnb.readers.columns import Columns, choose_columns, is_column_name, label_column, named_text_columns
@@ -20,6 +19,10 @@ class Layout(NamedTuple):
     first_row: int
     names: list[str]
     columns: Columns
+
+
+def _usual_length(cells: Sequence[str]) -> int:
+    return sorted(map(len, cells))[len(cells) // 2]
 
 
 def filled(row: list[str]) -> int:
@@ -56,14 +59,13 @@ def _is_number(cell: str) -> bool:
     return bool(re.fullmatch(r"[\d\s.:/-]*", cell))
 
 
-def _could_be_labels(cells: list[str], all_cells: list[list[str]]) -> bool:
+def _could_be_labels(cells: list[str], longest: int) -> bool:
     """Labels are short, and shorter than the text, and in all but a tiny file they repeat."""
-    lengths = [median(map(len, column)) for column in all_cells]
-    length = median(map(len, cells))
-    is_short = length <= _LONGEST_LABEL and (length < max(lengths) or len(set(cells)) < len(cells) / 2)
+    length, distinct = _usual_length(cells), len(set(cells))
+    is_short = length <= _LONGEST_LABEL and (length < longest or distinct < len(cells) / 2)
     if len(cells) < 20:
-        return is_short and (length <= 8 or len(set(cells)) < len(cells) or "".join(cells).isascii())
-    return is_short and len(set(cells)) <= 0.9 * len(cells)
+        return is_short and (length <= 8 or distinct < len(cells) or "".join(cells).isascii())
+    return is_short and distinct <= 0.9 * len(cells)
 
 
 def _guess_columns(rows: Rows, names: list[str], options: ReadOptions, where: str) -> Columns:
@@ -72,7 +74,9 @@ def _guess_columns(rows: Rows, names: list[str], options: ReadOptions, where: st
     text = named_text_columns(names, str(options.text_column), where) if options.text_column else ()
     wordy = [index for index, column in enumerate(cells) if not all(map(_is_number, column))]
     others = [index for index, column in enumerate(cells) if index not in text and any(column)]
-    candidates = [index for index in others if len(cells) > 1 and _could_be_labels(cells[index], cells)]
+    longest = max(map(_usual_length, cells))
+    candidates = [index for index in others if len(cells) > 1 and _could_be_labels(cells[index], longest)]
+    candidates = [index for index in candidates if len(set(cells[index])) < len(whole)] or candidates
     if not text and wordy and set(wordy) <= set(candidates):  # the text must be somewhere
         candidates.remove(max(wordy, key=lambda index: (len(set(cells[index])), len("".join(cells[index])))))
     advice = "Give its number, counted from 1, with --label-column."
@@ -80,10 +84,10 @@ def _guess_columns(rows: Rows, names: list[str], options: ReadOptions, where: st
         label = label_column(names, options)
     elif len(candidates) == 1:
         label = candidates[0]
+    elif candidates:
+        label = NoLabel("no header, and several columns could be the label", advice, in_doubt=True)
     else:
-        label = NoLabel(
-            f"no header, and {'several columns' if candidates else 'no column'} like labels", advice
-        )
+        label = NoLabel("no header, and no column looks like labels", advice)
     rest = [index for index in range(len(names)) if index != label and index not in candidates]
     return Columns(text or tuple([index for index in rest if index in wordy] or rest or [0]), label)
 
@@ -96,7 +100,7 @@ def _has_unknown_header(rows: Rows, columns: Columns) -> bool:
     if _recurs(rows, 0, columns.label) or not all(map(_could_be_name, first)):
         return False
     text = "".join(first[index] for index in columns.text)
-    usual = median(len("".join(row)) for row in rest)
+    usual = _usual_length(["".join(row) for row in rest])
     is_name = bool(re.fullmatch(r"\w+", text, re.ASCII)) and not all("".join(row).isascii() for row in rest)
     return is_name or (len(text) <= 4 * len(columns.text) and len(text) < usual / 3)
 

@@ -12,7 +12,7 @@ UNLABELLED_LINE = NoLabel(
     "lines without labels", "Write each line as label<TAB>text, or keep the texts in a folder for each class."
 )
 UNLABELLED_ARTICLE = NoLabel(
-    "outside any class folder",
+    "no label, as outside any class folder",
     "Keep the texts in a folder for each class. If each file is a class with a text a line, give "
     "--input-format lines; if its lines are label<TAB>text, give --input-format tsv.",
 )

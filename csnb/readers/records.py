@@ -20,6 +20,7 @@ class NoLabel(NamedTuple):
 
     reason: str
     advice: str
+    in_doubt: bool = False  # there is a label, if only one knew which
 
 
 class Record:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from math import inf
-from pathlib import Path
 from typing import Any
 
 from csnb.errors import CsnbError
@@ -61,11 +60,15 @@ def allowance_for(stream: io.BufferedReader, name: str) -> Allowance:
     return Allowance(name, os.fstat(stream.fileno()).st_size or inf)  # a pipe has no size
 
 
+def no_such_file(path: str | os.PathLike[str]) -> CsnbError:
+    return CsnbError(f"{path or 'An empty path'}: no such file or folder. Check the name.")
+
+
 def open_packed(path: str | os.PathLike[str]) -> io.BufferedReader:
     try:
-        return Path(path).open("rb")
+        return open(path, "rb")  # noqa: PTH123  # quicker, over many small files
     except FileNotFoundError:
-        raise CsnbError(f"{path}: no such file or folder. Check the name.") from None
+        raise no_such_file(path) from None
     except OSError as error:
         raise CsnbError(f"{path} cannot be opened: {error.strerror}.") from None
 

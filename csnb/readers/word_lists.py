@@ -10,6 +10,7 @@ from csnb.readers.streams import open_binary
 from csnb.readers.text_files import TextFile
 
 _SEPARATORS = r"[\s,，、;；|\"]+"
+_JIEBA_ENTRY = r"(.*?\S)\s+\d+(?:\s+[a-zA-Z]+)?|(\S*[^\0-\x7f]\S*)\s+[a-z]{1,4}"  # word, frequency, tag
 _CILIN_CODE = r"[A-L][a-z]\d\d[A-Z]\d\d[=#@]"
 
 
@@ -32,8 +33,7 @@ def read_words(path: str | PathLike[str], encoding: str | None = None) -> list[s
     """A word a line, as in jieba's dictionaries, or several with commas or spaces between them."""
     words = []
     for _, line in _lines(path, encoding):
-        entry = re.fullmatch(r"(.*?\S)\s+\d+(?:\s+[a-zA-Z]+)?|(\S*[^\0-\x7f]\S*)\s+[a-z]{1,4}", line[:200])
-        if entry:
+        if len(line) < 100 and (entry := re.fullmatch(_JIEBA_ENTRY, line)):
             words.append(entry[1] or entry[2])
         elif not _is_comment(line):
             words += _split(line) or [line]  # a comma may be a stop word itself
