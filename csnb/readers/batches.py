@@ -9,12 +9,10 @@ from typing import Any, cast
 
 from csnb.readers.decoding import Undecodable
 from csnb.readers.folders import Member, Paths, as_paths, members
-from csnb.readers.formats import TEXT_READERS, file_batches, is_named_as_data, is_named_as_other
+from csnb.readers.formats import file_batches, is_named_as_data, is_named_as_other
 from csnb.readers.options import DEFAULTS, ReadOptions
 from csnb.readers.records import Batches, NoLabel, Record, in_batches
-from csnb.readers.spreadsheets import spreadsheet_batches
 from csnb.readers.streams import allowance_for, decompressed
-from csnb.readers.text_files import TextFile
 
 UNDECODABLE = "not readable as text"
 _OTHER_KIND = "not a text file"
@@ -44,11 +42,7 @@ def is_unreadable(record: Record) -> bool:
 def standard_input_batches(options: ReadOptions) -> Batches:
     name, packed = "standard input", cast(Any, sys.stdin.buffer)
     allowance = allowance_for(packed, name)
-    stream = decompressed(packed, name, allowance)
-    if options.input_format == "excel":
-        return spreadsheet_batches(stream, name, options, allowance)
-    file = TextFile(stream, name, options.encoding, live=True)
-    return TEXT_READERS[options.input_format or "lines"](file, options)
+    return file_batches(decompressed(packed, name, allowance), name, options, allowance, live=True)
 
 
 def _records(path: str | PathLike[str], options: ReadOptions) -> Iterator[Record]:

@@ -5,6 +5,18 @@ from collections.abc import Sequence
 
 from csnb.errors import CsnbError
 
+SOGOU_CLASSES = {
+    "C000007": "汽车",
+    "C000008": "财经",
+    "C000010": "IT",
+    "C000013": "健康",
+    "C000014": "体育",
+    "C000016": "旅游",
+    "C000020": "教育",
+    "C000022": "招聘",
+    "C000023": "文化",
+    "C000024": "军事",
+}
 _TRAINING = r"(?i)(?<![a-z])train(?:ing|set)?(?![a-z])|训练(?:[集数语.]|$)"
 _TESTING = (
     r"(?i)(?<![a-z])(?:test(?:ing|set)?|dev|val|valid|validation)(?![a-z])|(?:测试|验证)(?:[集数语.]|$)"

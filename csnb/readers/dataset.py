@@ -1,72 +1,27 @@
-"""All the labelled texts under a path, and an account of what was left out."""
+"""All the labelled texts under a path."""
 
 import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import chain
 from os import PathLike
 from typing import Any, NamedTuple
 
 from csnb.errors import CsnbError
 from csnb.readers.batches import UNDECODABLE, is_unreadable, member_records, standard_input_batches
-from csnb.readers.classes import Parts, check_not_split, class_depth
+from csnb.readers.classes import SOGOU_CLASSES, Parts, check_not_split, class_depth
 from csnb.readers.folders import members
 from csnb.readers.formats import stem_and_suffix
 from csnb.readers.options import DEFAULTS, ReadOptions
 from csnb.readers.plain import UNLABELLED_ARTICLE
 from csnb.readers.records import NoLabel, Record, trimmed
-from csnb.readers.sogou import CLASS_NAMES
+from csnb.readers.report import Dataset, Skipped, skipped_lines
 
 _EMPTY = NoLabel("empty text", "")
 _NO_LABEL = NoLabel("no label", "Give each text one.")
-_NAMED_IN_REPORT = 10
-
-
-class Skipped(NamedTuple):
-    source: str
-    label: str | None
-    reason: str
-    advice: str
-
-
-@dataclass
-class Dataset:
-    texts: list[str] = field(default_factory=list)
-    labels: list[Any] = field(default_factory=list)  # all strings, or all whole numbers
-    sources: list[str] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
-
-    def report(self) -> str:
-        """What was read and what was skipped, by class and by reason."""
-        counts = Counter(self.labels)
-        read = f"Read {len(self.texts):,} texts in {len(counts):,} classes: {_tally(counts)}"
-        return "\n".join([read, *_skipped_lines(self.skipped)])
-
-
-def _printable(line: str) -> str:
-    return "".join(char if char.isprintable() else " " for char in line)
-
-
-def _tally(counts: Counter[Any]) -> str:
-    shown = [f"{label!s:.40} {count:,}" for label, count in counts.most_common(50)]
-    return _printable(", ".join(shown) + (", ..." if len(counts) > len(shown) else ""))
-
-
-def _skipped_lines(skipped: list[Skipped]) -> Iterator[str]:
-    by_reason: dict[str, list[Skipped]] = {}
-    for entry in skipped:
-        by_reason.setdefault(entry.reason, []).append(entry)
-    for reason, entries in by_reason.items():
-        classes = Counter(entry.label for entry in entries if entry.label is not None)
-        yield _printable(f"Skipped {len(entries):,}, {reason}" + (f": {_tally(classes)}" if classes else ""))
-        if reason == UNDECODABLE:
-            yield from (_printable(f"  {entry.advice}") for entry in entries[:_NAMED_IN_REPORT])
-            if len(entries) > _NAMED_IN_REPORT:
-                yield _printable("  Also " + ", ".join(entry.source for entry in entries[_NAMED_IN_REPORT:]))
-        else:
-            yield _printable(f"  such as {entries[0].source}")
+_TOTALS = NoLabel("a row of totals", "")
+_TOTAL_NAMES = {"total", "合计", "总计", "合計", "總計"}
 
 
 class _File(NamedTuple):
@@ -115,9 +70,15 @@ def _add_file(dataset: Dataset, file: _File, file_label: str | None) -> None:
         if fault.in_doubt:
             raise CsnbError(f"{file.name}: {fault.reason}. {fault.advice}")
         label = record.label or trimmed(file_label or "")
-        label = CLASS_NAMES.get(label, label)
+        label = SOGOU_CLASSES.get(label, label)
         if not trimmed(record.text):
             fault = fault if is_unreadable(record) else _EMPTY
+        elif (
+            record is file.records[-1]
+            and record.position
+            and {label.lower(), record.text.lower()} & _TOTAL_NAMES
+        ):
+            fault, label = _TOTALS, ""
         elif label:
             dataset.texts.append(record.text)
             dataset.labels.append(label)
@@ -143,7 +104,7 @@ def _check_usable(dataset: Dataset, path: str) -> None:
 def _typed(labels: list[str]) -> list[Any]:
     """Whole numbers if all are, so that 3 in JSON, 3 in CSV and 3.0 from pandas are one label."""
     distinct = set(labels)
-    if all(re.fullmatch(r"(?:0|-?[1-9][0-9]{0,17})(?:\.0+)?", label) for label in distinct):
+    if all(re.fullmatch(r"(?:\d|-?(?![0０])\d{1,18})(?:\.0+)?", label) for label in distinct):
         numbers = {label: int(label.partition(".")[0]) for label in distinct}
         return [numbers[label] for label in labels]
     return labels
@@ -156,7 +117,7 @@ def read_dataset(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> 
     folders = {file.parts[:end] for file in files for end in range(1, len(file.parts))}
     check_not_split([*folders, *(file.parts for file in files if not file.is_article)], str(path))
     has_classes = any(len(file.parts) > depth + 1 and file.is_article for file in files)
-    dataset = Dataset()
+    dataset = Dataset([], [], [])
     for file in files:
         if file.error and has_classes and len(file.parts) <= depth + 1:
             dataset.skipped.append(Skipped(file.name, None, UNLABELLED_ARTICLE.reason, str(file.error)))
@@ -172,5 +133,5 @@ def read_labelled(path: str | PathLike[str], **options: Any) -> tuple[list[str],
     """Texts and their labels. The keywords are `ReadOptions`' fields. It warns of any text left out."""
     dataset = read_dataset(path, ReadOptions(**options))
     if lost := [entry for entry in dataset.skipped if entry.reason != _EMPTY.reason]:
-        warnings.warn("\n".join(_skipped_lines(lost)), stacklevel=2)
+        warnings.warn("\n".join(skipped_lines(lost)), stacklevel=2)
     return dataset.texts, dataset.labels

@@ -1,13 +1,15 @@
 """JSON Lines and JSON arrays."""
 
-import re
-from collections.abc import Iterator
+import json
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
+import orjson
+
 from csnb.errors import CsnbError
 from csnb.readers.columns import Columns, choose_columns, is_column_name, label_column
-from csnb.readers.limits import MAX_ROW_LENGTH, row_too_long
+from csnb.readers.json_stream import json_values
 from csnb.readers.options import ReadOptions
 from csnb.readers.records import Batches, NoLabel, Record, in_batches, trimmed
 from csnb.readers.text_files import TextFile
@@ -34,6 +36,12 @@ class _Objects:
             self._shapes[keys] = columns
         return columns
 
+    def _learn_shapes(self, values: list[tuple[int, Any]]) -> None:
+        """So that the first object may lack its text, as any other may."""
+        for keys in islice(dict.fromkeys(tuple(value) for _, value in values if type(value) is dict), 20):
+            with suppress(CsnbError):
+                self._columns(keys, 0)
+
     def _as_text(self, value: Any, number: int) -> str:
         if isinstance(value, list) and all(isinstance(part, str) for part in value):
             return " ".join(value)  # words or paragraphs
@@ -44,7 +52,7 @@ class _Objects:
             )
         return "" if value is None or value != value else str(value)
 
-    def record(self, value: Any, number: int) -> Record:
+    def _record(self, value: Any, number: int) -> Record:
         if type(value) is not dict:
             text = self._as_text([value] if isinstance(value, list) else value, number)
             return Record(text, _BARE_STRING, {"text": text}, self._place, number)
@@ -54,11 +62,14 @@ class _Objects:
             text = "\n".join(filter(None, [self._as_text(value[keys[index]], number) for index in columns]))
         return Record(text, value[keys[label]] if type(label) is int else label, value, self._place, number)
 
+    def records(self, values: list[tuple[int, Any]]) -> list[Record]:
+        if not self._shapes:
+            self._learn_shapes(values)
+        return [self._record(value, number) for number, value in values]
+
 
 def _parse_leniently(line: str, where: str) -> Any:
     """Unlike orjson, this takes lone surrogates, raw control characters and NaN."""
-    import json
-
     try:
         return json.loads(trimmed(line), strict=False)
     except (ValueError, RecursionError) as error:
@@ -67,58 +78,17 @@ def _parse_leniently(line: str, where: str) -> Any:
 
 
 def jsonl_batches(file: TextFile, options: ReadOptions) -> Batches:
-    from orjson import JSONDecodeError, loads
-
     objects = _Objects(f"{file.name}, line", options)
     for first, lines in file.line_batches():
-        batch = []
+        values = []
         for number, line in enumerate(lines, first):
             try:
-                value = loads(line)
-            except JSONDecodeError:
-                if not trimmed(line):
-                    continue
-                value = _parse_leniently(line, f"{file.name}, line {number}")
-            batch.append(objects.record(value, number))
-        if batch:
-            yield batch
-
-
-def _values(file: TextFile) -> Iterator[Any]:
-    """The items of top-level arrays, and any values beside them, without holding the whole file."""
-    import json
-
-    decode = json.JSONDecoder(strict=False).raw_decode
-    next_token = re.compile(r"[^\s,\ufeff]").search
-    blocks = file.blocks()
-    text, start, line, in_array = "", 0, 1, False
-    while True:
-        token, failure = next_token(text, start), None
-        start = token.start() if token else len(text)
-        if token and token[0] == "[]"[in_array]:
-            start, in_array = start + 1, not in_array
-            continue
-        if token:
-            try:
-                value, end = decode(text, start)
-            except (ValueError, RecursionError) as error:
-                failure = error  # perhaps the value goes on in the next block
-            else:
-                yield value
-                start = end
-                continue
-        where = f"{file.name}, line {line + text.count(chr(10), 0, getattr(failure, 'pos', start))}"
-        block = next(blocks, None)
-        is_far_from_end = getattr(failure, "pos", start) < len(text) - 10 and "Unterm" not in str(failure)
-        if (block is None and (failure or in_array)) or (failure and is_far_from_end):
-            cause = getattr(failure, "msg", "it is cut short or too deep")
-            raise CsnbError(f"{where} is not valid JSON ({cause}). Mend the file, or get it again.")
-        if block is None:
-            return
-        if len(text) - start > MAX_ROW_LENGTH:
-            raise row_too_long(where)
-        line += text.count("\n", 0, start)
-        text, start = text[start:] + block, 0
+                values.append((number, orjson.loads(line)))
+            except orjson.JSONDecodeError:
+                if trimmed(line):
+                    values.append((number, _parse_leniently(line, f"{file.name}, line {number}")))
+        if values:
+            yield objects.records(values)
 
 
 def _unwrapped(value: Any, options: ReadOptions) -> list[Any]:
@@ -133,8 +103,10 @@ def _unwrapped(value: Any, options: ReadOptions) -> list[Any]:
 def json_batches(file: TextFile, options: ReadOptions) -> Batches:
     objects = _Objects(f"{file.name}, item", options)
     is_array = trimmed(file.preview(1000)).startswith("[")
-    values = _values(file)
+    values = json_values(file)
     first = list(islice(values, 2))
     if len(first) == 1 and not is_array:
         first = _unwrapped(first[0], options)
-    return in_batches(objects.record(value, number) for number, value in enumerate(chain(first, values), 1))
+    numbered = enumerate(chain(first, values), 1)
+    groups = iter(lambda: list(islice(numbered, 8)), [])
+    return in_batches(chain.from_iterable(map(objects.records, groups)))

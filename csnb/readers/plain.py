@@ -7,8 +7,8 @@ from csnb.readers.options import ReadOptions
 from csnb.readers.records import Batches, NoLabel, Record
 from csnb.readers.text_files import TextFile
 
-FASTTEXT_LABEL = re.compile(r"__label__(\S*?),?(?:\s+(?:,\s+)?|$)")
-UNLABELLED_LINE = NoLabel(
+_FASTTEXT_LABEL = r"__label__(\S*?),?(?:\s+(?:,\s+)?|$)"
+_UNLABELLED_LINE = NoLabel(
     "lines without labels", "Write each line as label<TAB>text, or keep the texts in a folder for each class."
 )
 UNLABELLED_ARTICLE = NoLabel(
@@ -25,17 +25,17 @@ def article_batches(file: TextFile, options: ReadOptions) -> Batches:
     yield [Record(text, UNLABELLED_ARTICLE, {"file": file.name}, file.name)]
 
 
-def line_batches(file: TextFile, options: ReadOptions) -> Batches:
+def lines_batches(file: TextFile, options: ReadOptions) -> Batches:
     place = f"{file.name}, line"
     for first, lines in file.line_batches():
         yield [
-            Record(line, UNLABELLED_LINE, {"text": line}, place, number)
+            Record(line, _UNLABELLED_LINE, {"text": line}, place, number)
             for number, line in enumerate(lines, first)
         ]
 
 
 def _fasttext_record(line: str, place: str, number: int) -> Record:
-    parts = FASTTEXT_LABEL.split(line)
+    parts = re.split(_FASTTEXT_LABEL, line)
     labels = list(dict.fromkeys(parts[1::2]))
     text = "".join(parts[::2]).strip()
     return Record(text, labels, {"label": " ".join(labels), "text": text}, place, number)

@@ -8,6 +8,8 @@ from csnb.readers.limits import MAX_ROW_LENGTH, row_too_long
 
 BATCH_RECORDS = 4096
 BATCH_CHARACTERS = 500_000
+# What pandas, databases and spreadsheets write for a missing value.
+_MISSING = frozenset(["", "nan", "n/a", "null", "\\n", "#n/a", "#div/0!", "#name?", "#ref!", "#value!"])
 _BLANK = " \t\r\n\0\xa0\u3000\u200b\ufeff"
 
 
@@ -50,9 +52,8 @@ class Record:
             label = label[0] if label else None
         if isinstance(label, list | dict):
             raise CsnbError(f"{self.source} has several labels: {label!s:.80}. Give each text one label.")
-        if label is None or label != label:  # NaN, as pandas writes it
-            return None
-        return trimmed(str(label)) or None
+        label = trimmed("" if label is None else str(label))
+        return None if label.lower() in _MISSING else label
 
     def __repr__(self) -> str:
         return f"Record({self.text!r:.40}, from {self.source})"

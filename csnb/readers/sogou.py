@@ -1,4 +1,4 @@
-"""Sogou Labs' corpora: SogouC's folder codes, and the dumps of SogouCS and SogouCA."""
+"""Sogou Labs' news dumps, SogouCS and SogouCA."""
 
 import re
 from collections.abc import Iterator
@@ -10,18 +10,6 @@ from csnb.readers.records import Batches, NoLabel, Record, in_batches
 from csnb.readers.text_files import TextFile
 from csnb.readers.word_lists import read_host_labels
 
-CLASS_NAMES = {
-    "C000007": "汽车",
-    "C000008": "财经",
-    "C000010": "IT",
-    "C000013": "健康",
-    "C000014": "体育",
-    "C000016": "旅游",
-    "C000020": "教育",
-    "C000022": "招聘",
-    "C000023": "文化",
-    "C000024": "军事",
-}
 _LINE_BREAK = "\ue40c"
 _NO_MEANING = frozenset(("www", "com", "cn", "net", "org", "gov", "edu"))
 _UNLISTED = NoLabel("host not in the --host-labels file", "Write a host and its label on each line.")

@@ -3,11 +3,14 @@
 from io import BufferedReader, BytesIO
 from itertools import islice
 from typing import Any
+from zipfile import ZipFile, is_zipfile
+
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from csnb.errors import CsnbError
 from csnb.readers.columns import listed
 from csnb.readers.layouts import known_header
-from csnb.readers.limits import Allowance
+from csnb.readers.limits import MAX_CELLS, Allowance
 from csnb.readers.options import ReadOptions
 from csnb.readers.records import Batches, in_batches
 from csnb.readers.streams import naming_damage
@@ -40,8 +43,6 @@ def _has_header(sheet: Any, options: ReadOptions) -> bool:
 
 
 def _filled_sheets(content: BytesIO, name: str, wanted: str | None) -> list[Any]:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
     book = CalamineWorkbook.from_filelike(content)
     if wanted is None:
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
@@ -52,17 +53,17 @@ def _filled_sheets(content: BytesIO, name: str, wanted: str | None) -> list[Any]
     return [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.start is not None]
 
 
-def spreadsheet_batches(
-    stream: BufferedReader, name: str, options: ReadOptions, allowance: Allowance
-) -> Batches:
-    from zipfile import ZipFile, is_zipfile
-
+def excel_batches(stream: BufferedReader, name: str, options: ReadOptions, allowance: Allowance) -> Batches:
     content = BytesIO(stream.read())
     with naming_damage(name):
         if is_zipfile(content):
             allowance.spend(sum(part.file_size for part in ZipFile(content).infolist()))
         content.seek(0)
         sheets = _filled_sheets(content, name, options.sheet)
+    if any(sheet.height * sheet.width > MAX_CELLS for sheet in sheets):
+        raise CsnbError(
+            f"{name}: a sheet spans over {MAX_CELLS:,} cells, which is the limit. Save it as CSV."
+        )
     if len(sheets) > 1:
         sheets = [sheet for sheet in sheets if _has_header(sheet, options)] or sheets
     if len(sheets) > 1:

@@ -12,7 +12,7 @@ from typing import Any
 from csnb.errors import CsnbError
 from csnb.readers.limits import Allowance
 
-_COMPRESSION = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY|\x17rE))|(?P<lzma>\xfd7zXZ)")
+_COMPRESSION = rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY|\x17rE))|(?P<lzma>\xfd7zXZ)"
 _UNSUPPORTED = (b"Rar!\x1a", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"PAR1\x15")
 
 
@@ -51,7 +51,7 @@ def decompressed(stream: io.BufferedReader, name: str, allowance: Allowance) -> 
     start = stream.peek(8)
     if start.startswith(_UNSUPPORTED):
         raise CsnbError(f"{name}: rar, 7z, zstd and Parquet files are not read. Unpack or convert it first.")
-    if compression := _COMPRESSION.match(start):
+    if compression := re.match(_COMPRESSION, start):
         return guarded(import_module(str(compression.lastgroup)).open(stream), name, allowance)
     return stream
 
