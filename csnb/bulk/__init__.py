@@ -1,0 +1,1 @@
+"""Streaming and sharded runs."""

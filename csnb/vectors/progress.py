@@ -1,0 +1,19 @@
+"""Progress bars on standard error."""
+
+import sys
+from typing import Any
+
+
+def progress_bar(caption: str | None, unit: str, total: int | None = None) -> Any:
+    """With no caption the bar is silent. A log file gets few updates."""
+    from tqdm import tqdm
+
+    return tqdm(
+        desc=caption,
+        disable=caption is None,
+        total=total,
+        unit=f" {unit}",
+        unit_scale=total is None or total >= 1000,
+        mininterval=0.2 if sys.stderr.isatty() else 30,
+        maxinterval=60,
+    )
