@@ -104,5 +104,6 @@ def run(arguments: Namespace) -> None:
     _say(
         f"Wrote {len(training.vectors.words):,} vectors to {arguments.output}, from "
         f"{corpus.word_counts.total():,} words ({used.format(**training.parameters)}).\n"
-        f"{seconds:.1f} s in gensim's training, {outside:.1f} s outside it ({outside / (outside + seconds):.0%})."
+        f"{seconds:.1f} s in gensim's training, "
+        f"{outside:.1f} s outside it ({outside / (outside + seconds):.0%})."
     )

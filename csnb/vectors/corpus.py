@@ -12,13 +12,13 @@ from typing import Any
 
 from csnb.aliases import StrPath
 from csnb.files import atomic_output, check_writable
-from csnb.readers import ReadOptions
+from csnb.readers import data_files, read_texts
 from csnb.text.inputs import checked_texts
 from csnb.text.segmenting import Segmenter
 from csnb.threads import map_in_threads
 from csnb.vectors.progress import progress_bar
 from csnb.vectors.settings import EmbedSettings
-from csnb.vectors.sources import Source, list_sources, stamp
+from csnb.vectors.stamps import STANDARD_INPUT, stamp
 
 MAX_SENTENCE_WORDS = 10_000  # gensim drops the rest of a longer one without saying so
 MAX_DISTINCT_WORDS = 20_000_000  # about 2 GiB of counts
@@ -66,10 +66,6 @@ def _groups(items: Iterable[Any], weight: Callable[[Any], int], enough: int) -> 
         yield group
 
 
-def _texts(sources: list[Source], options: ReadOptions) -> Iterator[str]:
-    return (record.text for source in sources for record in source.records(options))
-
-
 def _sentences(segmenter: Segmenter, texts: list[str]) -> tuple[int, bytes]:
     lines = (
         " ".join(words[start : start + MAX_SENTENCE_WORDS]) + "\n"
@@ -115,11 +111,13 @@ def segment_files(
     """A shard is named after all that decides its content, so one that exists is finished and fresh."""
     segmenter = settings.build_segmenter()
     recipe = stamp([], segmenter.engine, sorted(segmenter.stop_words), sorted(segmenter.user_words))
-    groups = list(_groups(list_sources(paths), Source.size, SHARD_BYTES))
+    # Paths are absolute since a cluster's workers have folders of their own.
+    files = dict.fromkeys(file if file == STANDARD_INPUT else file.absolute() for file in data_files(paths))
+    groups = list(_groups(files, lambda file: file.stat().st_size if file.is_file() else 0, SHARD_BYTES))
     shards = [
         _Shard(
             folder / f"{stamp(group, recipe, settings.reading)}.txt",
-            partial(_texts, group, settings.reading),
+            partial(read_texts, group, settings.reading),
             segmenter,
             (settings.workers or 1) if cluster else settings.workers,
             f"Segmenting {number}/{len(groups)}" if settings.progress and not cluster else None,
