@@ -3,7 +3,7 @@
 import sys
 import warnings
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, groupby
 from os import PathLike
 from typing import Any, cast
 
@@ -18,21 +18,21 @@ UNDECODABLE = "not readable as text"
 _OTHER_KIND = "not a text file"
 
 
-def member_records(member: Member, options: ReadOptions) -> Iterator[Record]:
+def member_batches(member: Member, options: ReadOptions) -> Batches:
     """An unreadable article in a folder gives one empty record that says why. A data file raises."""
     name, started = member.name, False
     if member.stream is None or (member.parts and is_named_as_other(name)):
-        yield Record("", NoLabel(_OTHER_KIND, f"{name} is not a text file."), {"file": name}, name)
+        yield [Record("", NoLabel(_OTHER_KIND, f"{name} is not a text file."), {"file": name}, name)]
         return
     try:
         stream = decompressed(member.stream, name, member.allowance)
         for batch in file_batches(stream, name, options, member.allowance, in_folder=bool(member.parts)):
             started = True
-            yield from batch
+            yield batch
     except Undecodable as error:
         if started or not member.parts or is_named_as_data(name):
             raise
-        yield Record("", NoLabel(UNDECODABLE, str(error)), {"file": name}, name)
+        yield [Record("", NoLabel(UNDECODABLE, str(error)), {"file": name}, name)]
 
 
 def is_unreadable(record: Record) -> bool:
@@ -45,17 +45,21 @@ def standard_input_batches(options: ReadOptions) -> Batches:
     return file_batches(decompressed(packed, name, allowance), name, options, allowance, live=True)
 
 
-def _records(path: str | PathLike[str], options: ReadOptions) -> Iterator[Record]:
-    for member in members(path, options):
-        for record in member_records(member, options):
-            if record.position is None and is_unreadable(record):
-                warnings.warn(f"Read as empty: {record.given_label.advice}", stacklevel=2)
-            yield record
+def _warning_of_unreadable(batches: Batches) -> Iterator[Record]:
+    for batch in batches:
+        if is_unreadable(batch[0]):
+            warnings.warn(f"Read as empty: {batch[0].given_label.advice}", stacklevel=2)
+        yield from batch
 
 
 def read_batches(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Batches:
     """Lists of records, in flat memory. For "-", each list is what standard input has delivered so far."""
-    return standard_input_batches(options) if str(path) == "-" else in_batches(_records(path, options))
+    if str(path) == "-":
+        yield from standard_input_batches(options)
+        return
+    for in_folder, files in groupby(members(path, options), lambda member: bool(member.parts)):
+        batches = chain.from_iterable(member_batches(member, options) for member in files)
+        yield from in_batches(_warning_of_unreadable(batches)) if in_folder else batches
 
 
 def read_records(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Iterator[Record]:

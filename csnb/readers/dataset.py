@@ -9,7 +9,7 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from csnb.errors import CsnbError
-from csnb.readers.batches import UNDECODABLE, is_unreadable, member_records, standard_input_batches
+from csnb.readers.batches import UNDECODABLE, is_unreadable, member_batches, standard_input_batches
 from csnb.readers.classes import SOGOU_CLASSES, Parts, check_not_split, class_depth
 from csnb.readers.folders import members
 from csnb.readers.formats import stem_and_suffix
@@ -20,6 +20,7 @@ from csnb.readers.report import Dataset, Skipped, skipped_lines
 
 _EMPTY = NoLabel("empty text", "")
 _NO_LABEL = NoLabel("no label", "Give each text one.")
+_LINES_OF_A_LIST = 20
 _TOTALS = NoLabel("a row of totals", "")
 _TOTAL_NAMES = {"total", "合计", "总计", "合計", "總計"}
 
@@ -42,7 +43,7 @@ def _files(path: str | PathLike[str], options: ReadOptions) -> Iterator[_File]:
     for member in members(path, options):
         records = []
         try:
-            for record in member_records(member, options):
+            for record in chain.from_iterable(member_batches(member, options)):
                 record.fields.clear()  # other columns would only take up memory
                 records.append(record)
         except CsnbError as error:  # harmless in a stray file, and which are stray shows only at the end
@@ -101,6 +102,16 @@ def _check_usable(dataset: Dataset, path: str) -> None:
         raise CsnbError(f"{path} holds no texts. Name a file of labelled texts, or a folder of classes.")
 
 
+def _check_not_lists(dataset: Dataset, path: str) -> None:
+    """One long file for each class is more likely a list of texts than a single article."""
+    is_one_a_class = len(set(dataset.labels)) == len(dataset.labels)
+    if is_one_a_class and all(text.count("\n") >= _LINES_OF_A_LIST for text in dataset.texts):
+        raise CsnbError(
+            f"{path}: each class is one file of many lines. "
+            "Give --input-format lines for a text a line, or --input-format article for a text a file."
+        )
+
+
 def _typed(labels: list[str]) -> list[Any]:
     """Whole numbers if all are, so that 3 in JSON, 3 in CSV and 3.0 from pandas are one label."""
     distinct = set(labels)
@@ -125,6 +136,8 @@ def read_dataset(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> 
             raise file.error
         _add_file(dataset, file, _file_label(file, depth, options))
     _check_usable(dataset, str(path))
+    if has_classes and not options.input_format:
+        _check_not_lists(dataset, str(path))
     dataset.labels = _typed(dataset.labels)
     return dataset
 

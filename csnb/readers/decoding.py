@@ -11,6 +11,7 @@ from csnb.readers.limits import MAX_ROW_LENGTH, row_too_long
 BLOCK_SIZE = 2**19
 ENCODINGS = ("utf_8", "utf_16", "gb18030", "cp950")  # commonest first
 _SUPERSETS = {"gbk": "gb18030", "gb2312": "gb18030", "big5": "cp950", "utf_8_sig": "utf_8"}
+_CUT_EMOJI = "😊".encode("utf-16-le")[:3]  # ends in the byte of a line feed
 _ASCII = bytes(range(128))
 
 
@@ -61,7 +62,7 @@ def _check_choice(sample: bytes, name: str, chosen: str) -> None:
 def _up_to_a_boundary(block: bytes, stream: BufferedReader, name: str) -> bytes:
     """Read on until no character is cut in two: only bytes from 0x30 up can be a part of one."""
     longer = bytearray(block)
-    while longer[-1] >= 0x30 and (more := stream.readline(1024)):
+    while (longer[-1] >= 0x30 or longer.endswith(_CUT_EMOJI)) and (more := stream.readline(1024)):
         longer += more
         if len(longer) > 4 * MAX_ROW_LENGTH:
             raise row_too_long(name)

@@ -6,7 +6,6 @@ from io import BufferedReader
 from pathlib import Path
 from typing import NamedTuple
 
-from csnb.errors import CsnbError
 from csnb.readers.archives import archive_entries, is_archive, readable_name
 from csnb.readers.formats import is_named_as_data, stem_and_suffix
 from csnb.readers.limits import Allowance
@@ -85,15 +84,18 @@ def _in_file(
             yield Member(name, parts, packed, allowance)
             return
         stream = decompressed(packed, name, allowance)
+        is_missing = bool(inside)
         if is_named_as_data(name) or options.input_format == "excel" or not is_archive(stream):
-            if inside:
-                raise CsnbError(f"{name} is no folder or archive, so it holds no {'/'.join(inside)}.")
-            yield Member(name, parts, stream, allowance)
-            return
-        above = (*parts[:-1], stem) if parts else ()
-        for inner, content in archive_entries(stream, name, allowance):
-            if inner and inner[: len(inside)] == inside and not any(map(_is_junk, inner)):
-                yield Member("/".join((name, *inner)), above + inner[len(inside) :], content, allowance)
+            if not inside:
+                yield Member(name, parts, stream, allowance)
+        else:
+            above = (*parts[:-1], stem) if parts else ()
+            for inner, content in archive_entries(stream, name, allowance):
+                if inner and inner[: len(inside)] == inside and not any(map(_is_junk, inner)):
+                    is_missing = False
+                    yield Member("/".join((name, *inner)), above + inner[len(inside) :], content, allowance)
+    if is_missing:
+        raise no_such_file("/".join((name, *inside)))
 
 
 def _in_folder(file: str, parts: tuple[str, ...], options: ReadOptions) -> Iterator[Member]:

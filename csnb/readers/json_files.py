@@ -5,11 +5,9 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
-import orjson
-
 from csnb.errors import CsnbError
 from csnb.readers.columns import Columns, choose_columns, is_column_name, label_column
-from csnb.readers.json_stream import json_values
+from csnb.readers.json_stream import invalid_json, json_values
 from csnb.readers.options import ReadOptions
 from csnb.readers.records import Batches, NoLabel, Record, in_batches, trimmed
 from csnb.readers.text_files import TextFile
@@ -24,14 +22,19 @@ class _Objects:
     def __init__(self, place: str, options: ReadOptions) -> None:
         self._place, self._options = place, options
         self._shapes: dict[tuple[str, ...], Columns] = {}
+        self._text_keys: set[str] = set()
 
     def _columns(self, keys: tuple[str, ...], number: int) -> Columns:
         try:
             columns = choose_columns(keys, self._options, f"{self._place} {number}")
         except CsnbError:
-            if not any(set(keys) < set(shape) for shape in self._shapes):
+            label = label_column(keys, self._options)
+            unseen = {key for index, key in enumerate(keys) if index != label}.difference(*self._shapes)
+            if unseen or not self._text_keys or self._text_keys.intersection(keys):
                 raise
-            columns = Columns((), label_column(keys, self._options))  # like the others, less its text
+            columns = Columns((), label)  # like the others, less its text
+        else:
+            self._text_keys.update(keys[index] for index in columns.text)
         if len(self._shapes) < _REMEMBERED_SHAPES:
             self._shapes[keys] = columns
         return columns
@@ -68,27 +71,25 @@ class _Objects:
         return [self._record(value, number) for number, value in values]
 
 
-def _parse_leniently(line: str, where: str) -> Any:
-    """Unlike orjson, this takes lone surrogates, raw control characters and NaN."""
-    try:
-        return json.loads(trimmed(line), strict=False)
-    except (ValueError, RecursionError) as error:
-        cause = getattr(error, "msg", "too deep or too long")
-        raise CsnbError(f"{where} is not valid JSON ({cause}). Mend or remove it.") from None
+def _line_values(file: TextFile, first: int, lines: list[str]) -> list[tuple[int, Any]]:
+    # On Chinese text this beats orjson, which first encodes it again. It also takes lone surrogates.
+    decode = json.JSONDecoder(strict=False).raw_decode
+    values = []
+    for number, line in enumerate(map(trimmed, lines), first):
+        if line:
+            try:
+                value, end = decode(line)
+            except (ValueError, RecursionError) as error:
+                raise invalid_json(f"{file.name}, line {number}", error) from None
+            if end < len(line) and line[end:] != ",":
+                raise invalid_json(f"{file.name}, line {number}", "more follows the first value")
+            values.append((number, value))
+    return values
 
 
 def jsonl_batches(file: TextFile, options: ReadOptions) -> Batches:
     objects = _Objects(f"{file.name}, line", options)
-    for first, lines in file.line_batches():
-        values = []
-        for number, line in enumerate(lines, first):
-            try:
-                values.append((number, orjson.loads(line)))
-            except orjson.JSONDecodeError:
-                if trimmed(line):
-                    values.append((number, _parse_leniently(line, f"{file.name}, line {number}")))
-        if values:
-            yield objects.records(values)
+    return filter(None, (objects.records(_line_values(file, *batch)) for batch in file.line_batches()))
 
 
 def _unwrapped(value: Any, options: ReadOptions) -> list[Any]:

@@ -19,8 +19,10 @@ def _may_be_unfinished(error: Exception, text: str) -> bool:
     return error.msg.startswith("Unterminated") or error.pos >= len(text) - _LONGEST_TOKEN
 
 
-def _invalid(where: str, cause: str) -> CsnbError:
-    return CsnbError(f"{where} is not valid JSON ({cause}). Mend the file, or get it again.")
+def invalid_json(where: str, cause: Exception | str) -> CsnbError:
+    if isinstance(cause, Exception):
+        cause = getattr(cause, "msg", "too deep or too long")
+    return CsnbError(f"{where} is not valid JSON ({cause}). Mend it, or get the file again.")
 
 
 def json_values(file: TextFile) -> Iterator[Any]:
@@ -45,8 +47,7 @@ def json_values(file: TextFile) -> Iterator[Any]:
             except (ValueError, RecursionError) as error:
                 if _may_be_unfinished(error, text):
                     break
-                cause = getattr(error, "msg", "too deep or too long")
-                raise _invalid(where(getattr(error, "pos", start)), cause) from None
+                raise invalid_json(where(getattr(error, "pos", start)), error) from None
             yield value
         start = start if token else len(text)
         if len(text) - start > MAX_ROW_LENGTH:
@@ -54,4 +55,4 @@ def json_values(file: TextFile) -> Iterator[Any]:
         line += text.count("\n", 0, start)
         text = text[start:]
     if text or in_array:
-        raise _invalid(where(0), "it ends too soon")
+        raise invalid_json(where(0), "it ends too soon")
