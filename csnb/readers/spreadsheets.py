@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 from zipfile import ZipFile, is_zipfile
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from csnb.errors import CsnbError
 from csnb.readers.columns import listed
@@ -23,10 +23,24 @@ def _cell_text(cell: Any) -> str:
     return str(cell).replace("\r\n", "\n")
 
 
+def _merged_ranges(sheet: Any) -> list[Any]:
+    try:
+        return sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        return []
+
+
+def _sheet(book: CalamineWorkbook, name: str) -> Any:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _rows(sheet: Any) -> NumberedRows:
     """A cell merged down a column counts in each of its rows, as it does to the eye."""
     top, left = sheet.start
-    merged = {(row, column): last for (row, column), (last, _) in sheet.merged_cell_ranges or []}
+    merged = {(row, column): last for (row, column), (last, _) in _merged_ranges(sheet)}
     running: dict[int, tuple[str, int]] = {}
     for index, cells in enumerate(sheet.to_python(), top):
         row = [_cell_text(cell) for cell in cells]
@@ -50,7 +64,7 @@ def _filled_sheets(content: BytesIO, name: str, wanted: str | None) -> list[Any]
         names = [wanted]
     else:
         raise CsnbError(f"{name}: no sheet {wanted} among {listed(book.sheet_names)}. Correct --sheet.")
-    return [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.start is not None]
+    return [sheet for title in names if (sheet := _sheet(book, title)).start is not None]
 
 
 def excel_batches(stream: BufferedReader, name: str, options: ReadOptions, allowance: Allowance) -> Batches:

@@ -5,14 +5,16 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from importlib import import_module
 from math import inf
 from typing import Any
 
 from csnb.errors import CsnbError
-from csnb.readers.limits import Allowance
+from csnb.readers.limits import MAX_EXPANSION, Allowance
 
 _COMPRESSION = rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY|\x17rE))|(?P<lzma>\xfd7zXZ)"
+_TRIAL_BYTES = 2**18
 _UNSUPPORTED = (b"Rar!\x1a", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"PAR1\x15")
 
 
@@ -47,12 +49,23 @@ def guarded(stream: Any, name: str, allowance: Allowance) -> io.BufferedReader:
     return io.BufferedReader(_Unpacked(stream, name, allowance))
 
 
+def _refuse_early(unpacked: io.BufferedReader, packed: io.BufferedReader) -> None:
+    """Run ahead while the file unpacks suspiciously well, to meet the limit before any slow work."""
+    size = 0
+    while packed.tell() < _TRIAL_BYTES + size / MAX_EXPANSION and (block := unpacked.read(_TRIAL_BYTES)):
+        size += len(block)
+    packed.seek(0)
+
+
 def decompressed(stream: io.BufferedReader, name: str, allowance: Allowance) -> io.BufferedReader:
     start = stream.peek(8)
     if start.startswith(_UNSUPPORTED):
         raise CsnbError(f"{name}: rar, 7z, zstd and Parquet files are not read. Unpack or convert it first.")
     if compression := re.match(_COMPRESSION, start):
-        return guarded(import_module(str(compression.lastgroup)).open(stream), name, allowance)
+        unpack = import_module(str(compression.lastgroup)).open
+        if stream.seekable() and stream.tell() == 0:
+            _refuse_early(guarded(unpack(stream), name, copy(allowance)), stream)
+        return guarded(unpack(stream), name, allowance)
     return stream
 
 

@@ -58,7 +58,7 @@ def test_expansion(write, tmp_path, monkeypatch):
     lines = (b"a" * 999 + b"\n") * 900
     assert len(list(read_texts(write("a.gz", gzip.compress(lines))))) == 900
     with pytest.raises(CsnbError, match="unpack it first"):
-        list(read_texts(write("a.gz", gzip.compress(lines * 2))))
+        next(read_texts(write("a.gz", gzip.compress(lines * 9, 9))))  # before the first text
     for name, member in (("plain.zip", lines), ("nested.zip", gzip.compress(lines)), ("a.xlsx", lines)):
         with zipfile.ZipFile(tmp_path / name, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("a/1.txt", member)

@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 
 import openpyxl
 import pytest
@@ -176,6 +177,16 @@ def test_several_sheets_ask_for_the_option(workbook, rows, expected):
     with pytest.raises(CsnbError, match="no sheet"):
         read_labelled(path, sheet="other")
     assert read_labelled(path, sheet="new") == expected
+
+
+def test_opendocument(tmp_path, rows, expected):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    cells = "".join(f"<table:table-row>{(cell * 2).format(*row)}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="a">{cells}</table:table>')
+    assert read_labelled(tmp_path / "a.ods") == expected
 
 
 def test_damaged_workbook(workbook, write, rows):
