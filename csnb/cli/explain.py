@@ -1,0 +1,43 @@
+"""csnb explain"""
+
+from argparse import ArgumentParser, Namespace
+
+from csnb.cli.printing import MODEL_HELP, add_json_option, print_json
+from csnb.cli.tables import format_table, printable
+from csnb.model.loading import load
+from csnb.model.results import Explanation
+from csnb.readers import read_records
+
+WORDS_SHOWN = 15
+KEYWORDS_SHOWN = 4
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("texts", nargs="*", metavar="TEXT", help="default: standard input, one text a line")
+    parser.add_argument("--model", "-m", help=MODEL_HELP)
+    add_json_option(parser)
+
+
+def _described(explanation: Explanation) -> str:
+    if explanation.label is None:
+        return "no label: the model knows none of these words"
+    keywords = {cluster.id: " ".join(cluster.keywords[:KEYWORDS_SHOWN]) for cluster in explanation.clusters}
+    rows = [("word", "position", "contribution", "cluster")]
+    for word in explanation.words[:WORDS_SHOWN]:
+        cluster = "" if word.cluster is None else f"{word.cluster}: {keywords[word.cluster]}"
+        note = " (through similar words)" if word.via_similar else ""
+        rows.append((word.word, f"{word.start}-{word.end}", f"{word.contribution:+.3f}", cluster + note))
+    if rest := explanation.words[WORDS_SHOWN:]:
+        rows.append((f"({len(rest):,} more)", "", f"{sum(word.contribution for word in rest):+.3f}", ""))
+    rows += [("(bias)", "", f"{explanation.bias:+.3f}", ""), ("(score)", "", f"{explanation.score:+.3f}", "")]
+    return f"{printable(str(explanation.label))}  {explanation.probability:.3f}\n{format_table(rows, '<>><')}"
+
+
+def run(arguments: Namespace) -> None:
+    model = load(arguments.model)
+    texts = arguments.texts or (record.text for record in read_records("-"))
+    for number, explanation in enumerate(map(model.explain, texts)):
+        if arguments.json:
+            print_json(explanation)
+        else:
+            print(("\n" if number else "") + _described(explanation))
