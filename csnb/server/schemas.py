@@ -1,0 +1,96 @@
+"""The shapes of requests and answers, and the limits on them."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from csnb.aliases import Label
+from csnb.model.results import Explanation
+from csnb.text.inputs import MAX_TEXT_LENGTH
+
+MAX_BODY_BYTES = 16 * 2**20
+MAX_TEXTS = 10_000
+MAX_EXPLAINED_TEXTS = 100
+MAX_EXPLAINED_CHARACTERS = 100_000
+LIMITS = {
+    "body_bytes": MAX_BODY_BYTES,
+    "texts": MAX_TEXTS,
+    "text_characters": MAX_TEXT_LENGTH,
+    "explained_texts": MAX_EXPLAINED_TEXTS,
+    "explained_characters": MAX_EXPLAINED_CHARACTERS,
+}
+
+
+class Question(BaseModel):
+    model_config = ConfigDict(strict=True, json_schema_extra={"additionalProperties": False})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_fields_only(cls, body: Any) -> Any:
+        # pydantic's extra="forbid" would quote every stray key, even a million of them.
+        if not isinstance(body, dict) or not body.keys() <= cls.model_fields.keys():
+            raise ValueError(f"send an object with no fields but {', '.join(cls.model_fields)}")
+        return body
+
+
+class ClassifyRequest(Question):
+    texts: Annotated[
+        list[str], Field(max_length=MAX_TEXTS, fail_fast=True, examples=[["央行宣布下调存款准备金率"]])
+    ]
+    top_k: int = Field(1, ge=1, description="Above 1, each result also lists its likeliest labels.")
+    min_probability: float = Field(0.0, ge=0, le=1, description="Below this, the label is null.")
+
+
+class ExplainRequest(Question):
+    texts: Annotated[
+        list[str],
+        Field(
+            max_length=MAX_EXPLAINED_TEXTS,
+            fail_fast=True,
+            description=f"At most {MAX_EXPLAINED_CHARACTERS:,} characters in all.",
+            examples=[["央行宣布下调存款准备金率"]],
+        ),
+    ]
+
+    @field_validator("texts")
+    @classmethod
+    def _short_enough(cls, texts: list[str]) -> list[str]:
+        if sum(map(len, texts)) > MAX_EXPLAINED_CHARACTERS:
+            raise ValueError(f"explain at most {MAX_EXPLAINED_CHARACTERS:,} characters a request")
+        return texts
+
+
+class Choice(BaseModel):
+    label: Label
+    probability: float
+
+
+class Result(BaseModel):
+    label: Label | None = Field(description="Null with no evidence, or below min_probability.")
+    probability: float
+    top: list[Choice] = Field([], description="Likeliest first. Present when top_k is above 1.")
+
+
+class Results(BaseModel):
+    results: list[Result]
+
+
+class Explanations(BaseModel):
+    results: list[Explanation]
+
+
+class ModelFacts(BaseModel):
+    """What `csnb info --json` prints, and the service's limits."""
+
+    model_config = ConfigDict(extra="allow")
+    labels: list[Label]
+    fingerprint: str
+    limits: dict[str, int]
+
+
+class Health(BaseModel):
+    status: str
+
+
+class Problem(BaseModel):
+    detail: str
