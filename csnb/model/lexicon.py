@@ -1,8 +1,10 @@
 """Find and count terms without segmenting: every occurrence counts, overlaps included."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from csnb.model.alphabet import UNKNOWN, Alphabet, Symbols
 from csnb.model.trie import NO_TERM, Trie, build_trie
 from csnb.text.folding import fold, from_code_points
 
+LEAD_WEIGHT = 3
 TERM_BITS = 21  # a count's key is text << TERM_BITS | term, in 32 bits
 MAX_TERMS = 2**TERM_BITS - 1
 _BATCH_TEXTS = 2 ** (32 - TERM_BITS) - 1
@@ -33,15 +36,15 @@ class Occurrences(NamedTuple):
     lengths: IntArray
 
 
-def batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+def batches(texts: Sequence[str]) -> list[Sequence[str]]:
     """Runs of texts that `Lexicon.count` takes at once."""
-    ends = np.fromiter(map(len, texts), np.intp, len(texts)).cumsum()
-    start = 0
+    ends = list(accumulate(map(len, texts)))
+    runs, start = [], 0
     while start < len(texts):
-        full = int(ends.searchsorted(ends[start] + _BATCH_CHARACTERS, "right"))
-        end = min(full, start + _BATCH_TEXTS)
-        yield texts[start:end]
+        end = min(bisect(ends, ends[start] + _BATCH_CHARACTERS), start + _BATCH_TEXTS)
+        runs.append(texts[start:end])
         start = end
+    return runs
 
 
 def _trie_of(terms: Sequence[str], alphabet: Alphabet) -> Trie:
@@ -53,11 +56,10 @@ def _trie_of(terms: Sequence[str], alphabet: Alphabet) -> Trie:
 
 
 def _occurrences(trie: Trie, ids: IntArray) -> Occurrences:
-    nodes, starts = trie.walk(ids)
-    terms = trie.term[np.concatenate(nodes)]
-    lengths = np.arange(1, len(nodes) + 1).repeat([len(level) for level in nodes])
+    terms, starts = trie.walk(ids)
+    lengths = np.arange(1, len(starts) + 1).repeat([len(level) for level in starts])
     found = terms != NO_TERM
-    return Occurrences(terms[found], np.concatenate([np.arange(len(ids)), *starts])[found], lengths[found])
+    return Occurrences(terms[found], np.concatenate(starts)[found], lengths[found])
 
 
 def covered(starts: IntArray, lengths: IntArray) -> IntArray:
@@ -69,15 +71,21 @@ def covered(starts: IntArray, lengths: IntArray) -> IntArray:
 class Lexicon:
     alphabet: Alphabet
     trie: Trie
-    silenced: Trie | None = None  # phrases in which nothing counts
+    silenced: Trie | None  # phrases in which nothing counts
+    lead: int  # terms that start within so many symbols count LEAD_WEIGHT times
 
     @classmethod
-    def of(cls, terms: Sequence[str], alphabet: Alphabet, silenced: Sequence[str] = ()) -> "Lexicon":
+    def of(
+        cls, terms: Sequence[str], alphabet: Alphabet, silenced: Sequence[str] = (), lead: int = 0
+    ) -> "Lexicon":
         """`terms` are folded and distinct; they are numbered from 1."""
-        return cls(alphabet, _trie_of(terms, alphabet), _trie_of(silenced, alphabet) if silenced else None)
+        phrases = _trie_of(silenced, alphabet) if silenced else None
+        return cls(alphabet, _trie_of(terms, alphabet), phrases, lead)
 
     def encode(self, texts: Sequence[str]) -> Symbols:
-        symbols = self.alphabet.encode(texts)
+        return self.silence(self.alphabet.encode(texts))
+
+    def silence(self, symbols: Symbols) -> Symbols:
         if self.silenced is not None:
             _, starts, lengths = _occurrences(self.silenced, symbols.ids)
             symbols.ids[covered(starts, lengths)] = UNKNOWN
@@ -88,12 +96,20 @@ class Lexicon:
 
     def count(self, symbols: Symbols) -> Counts:
         text_keys = _TEXT_KEYS[: len(symbols.starts)]
-        owners = text_keys[:-1].repeat(symbols.starts[1:] - symbols.starts[:-1])
-        nodes, starts = self.trie.walk(symbols.ids)
-        keys = self.trie.term.take(np.concatenate(nodes), mode="clip")
-        keys[: len(owners)] |= owners
-        if starts and len(text_keys) > 2:
-            keys[len(owners) :] |= owners.take(np.concatenate(starts), mode="clip")
+        sizes = symbols.starts[1:] - symbols.starts[:-1]
+        keys, levels = self.trie.walk(symbols.ids)
+        starts = np.concatenate(levels)
+        if len(sizes) == 1:  # the same, in fewer calls: one text's time goes on calls alone
+            leading = keys[starts < self.lead]
+        else:
+            owners = np.arange(len(sizes)).repeat(sizes).take(starts, mode="clip")
+            keys |= text_keys.take(owners, mode="clip")
+            leading = (
+                keys[starts < (symbols.starts + self.lead).take(owners, mode="clip")]
+                if self.lead
+                else keys[:0]
+            )
+        keys = np.concatenate([keys, text_keys[:-1], *[leading] * (LEAD_WEIGHT - 1)])
         keys.sort()
 
         changes = np.empty(len(keys) + 1, bool)

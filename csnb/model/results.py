@@ -17,7 +17,7 @@ class Prediction:
 @dataclass(frozen=True, slots=True)
 class Cluster:
     id: int
-    keywords: list[str]  # strongest first
+    keywords: list[str]
     expansion: list[str]  # the similar words that joined them, commonest first
 
 

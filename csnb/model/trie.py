@@ -1,6 +1,7 @@
 """A double-array trie, walked for all positions of a text at once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -21,14 +22,20 @@ class Trie:
     parent: IntArray
     term: IntArray
 
-    def walk(self, ids: IntArray) -> tuple[list[IntArray], list[IntArray]]:
-        """The nodes reached after 1, 2, ... symbols, and from the second on, where those matches start.
+    @cached_property
+    def _has_single_symbols(self) -> bool:
+        return bool(self.term[self.parent < 0].any())
 
-        `ids` must end in a symbol that no term holds.
+    def walk(self, ids: IntArray) -> tuple[IntArray, list[IntArray]]:
+        """The term of every match, shortest first, and the matches' starts, as an array for each length.
+
+        A match of a mere prefix is NO_TERM. `ids` must end in a symbol that no term holds.
         """
-        nodes = ids.astype(np.intp)
-        reached, all_starts = [nodes], []
-        following = nodes[1:]
+        nodes = following = ids.astype(np.intp)
+        singles = len(ids) if self._has_single_symbols else 0
+        reached, all_starts = [nodes[:singles]], [np.arange(singles)]
+        following = following[1:]
+        # The mode only skips bounds checks, except on `steps`, which may point anywhere.
         steps = self.base.take(nodes[:-1], mode="clip") + following
         starts = (self.parent.take(steps, mode="clip") == ids[:-1]).nonzero()[0]
         nodes = steps.take(starts, mode="clip")
@@ -39,7 +46,7 @@ class Trie:
             steps = self.base.take(nodes, mode="clip") + following.take(starts, mode="clip")
             alive = (self.parent.take(steps, mode="clip") == nodes).nonzero()[0]
             nodes, starts = steps.take(alive, mode="clip"), starts.take(alive, mode="clip")
-        return reached, all_starts
+        return self.term.take(np.concatenate(reached), mode="clip"), all_starts
 
     def path(self, node: int) -> list[int]:
         """The symbols that lead to a node."""
@@ -65,7 +72,9 @@ def build_trie(symbols: IntArray, starts: IntArray, lengths: IntArray, alphabet_
     bases = _place(parents, labels, node_count, alphabet_size)
     slots = np.concatenate([np.arange(alphabet_size), bases[parents] + labels])
 
-    size = int(slots.max()) + 2  # steps out of range are clipped to the first or the last slot: no one's child
+    size = (
+        int(slots.max()) + 2
+    )  # steps out of range are clipped to the first or the last slot: no one's child
     trie = Trie(np.zeros(size, np.int32), np.full(size, -1, np.int32), np.zeros(size, np.uint32))
     trie.base[slots] = bases
     trie.parent[slots[alphabet_size:]] = slots[parents]

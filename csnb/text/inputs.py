@@ -40,6 +40,12 @@ def checked_texts(texts: Iterable[str]) -> list[str]:
     return listed
 
 
+def checked_text(text: str) -> str:
+    if not isinstance(text, str):
+        raise CsnbError(f"Expected one text, as a string, not {type(text).__name__}.")
+    return checked_texts([text])[0]
+
+
 def _checked_label(index: int, label: Any) -> Label:
     if isinstance(label, np.generic):
         label = label.item()

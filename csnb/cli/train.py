@@ -1,0 +1,106 @@
+"""csnb train"""
+
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from csnb.cli.reading_options import add_reading_options, reading_options
+from csnb.cli.word_options import (
+    add_segmenter_options,
+    add_vector_options,
+    chosen_vectors,
+    segmenter_settings,
+)
+from csnb.errors import CsnbError
+from csnb.files import check_writable
+from csnb.model.model import Model
+from csnb.readers import ReadOptions, read_dataset, read_texts
+from csnb.semantics.keywords import SELECTORS
+from csnb.training.settings import METHODS
+from csnb.training.train import train, train_from_seed_words
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "data", nargs="?", metavar="DATA", help="a folder a class, a table, JSONL, an archive..."
+    )
+    parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
+    parser.add_argument(
+        "--seed-words", metavar="FILE", help="in place of DATA: a class and its words on each line"
+    )
+    parser.add_argument(
+        "--unlabelled", nargs="+", metavar="RAW", help="texts without labels, to learn from too"
+    )
+    parser.add_argument("--method", choices=METHODS, default=METHODS[0], help="default: %(default)s")
+    parser.add_argument("--synonyms", metavar="FILE", help="Cilin, or a group a line; they set the threshold")
+    parser.add_argument(
+        "--threshold", type=float, help="the cosine at which words merge, in place of synonyms"
+    )
+    parser.add_argument("--keywords", type=int, metavar="N", help="how many keywords to keep")
+    parser.add_argument(
+        "--selector", choices=SELECTORS, default="mi", help="of keywords (default: %(default)s)"
+    )
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--workers", type=int, metavar="N", help="threads (default: all cores)")
+    add_vector_options(parser)
+    add_segmenter_options(parser)
+    add_reading_options(parser)
+
+
+def _summary(model: Model, sources: Sequence[object]) -> list[str]:
+    info = model.info
+    lines = [
+        f"{len(model.labels)} classes; {info['keywords']:,} keywords and {info['similar_words']:,} similar "
+        f"words; {info['clusters']:,} clusters at threshold {info['threshold']:.2f}."
+    ]
+    if info["repeats"] and sources:
+        lines.append(
+            f"Repeats: {info['repeats']:,}; texts with conflicting labels: {info['conflicting_repeats']:,}."
+        )
+        lines += [
+            f"  conflict: {' = '.join(str(sources[row]) for row in rows)}" for rows in info["first_conflicts"]
+        ]
+    if info["held_out_f1"] is None:
+        return [*lines, "No held-out F1: there were no labelled texts to spare."]
+    return [*lines, f"Held-out macro-F1: {info['held_out_f1']:.3f}, on {info['held_out_texts']:,} texts."]
+
+
+def run(arguments: Namespace) -> None:
+    started = time.perf_counter()
+    if (arguments.data is None) == (arguments.seed_words is None):
+        raise CsnbError("Give labelled DATA or --seed-words FILE, one of the two.")
+    check_writable(arguments.output)
+    output = Path(arguments.output)
+    for given in (arguments.data, arguments.seed_words, arguments.vectors, *(arguments.unlabelled or ())):
+        if given and output.resolve() == Path(given).resolve():
+            raise CsnbError(f"{output} is one of the inputs. Write the model to another file.")
+
+    names = ("method", "synonyms", "threshold", "keywords", "selector", "seed", "workers")
+    settings: dict[str, Any] = {name: getattr(arguments, name) for name in names}
+    settings |= {"vectors": chosen_vectors(arguments), **segmenter_settings(arguments)}
+    if arguments.unlabelled:
+        settings["unlabelled"] = read_texts(arguments.unlabelled, ReadOptions(encoding=arguments.encoding))
+    sources: Sequence[object] = ()
+    if arguments.data is None:
+        model = train_from_seed_words(arguments.seed_words, **settings)
+    else:
+        dataset = read_dataset(arguments.data, reading_options(arguments))
+        print(dataset.report(), file=sys.stderr)
+        model, sources = train(dataset.texts, dataset.labels, **settings), dataset.sources
+    model.save(output)
+
+    lines = _summary(model, sources)
+    if arguments.unlabelled:
+        used = model.info["unlabelled_used"]
+        lines.append(
+            f"Learnt from {used:,} unlabelled texts."
+            if used
+            else "The unlabelled text did not help, so it was left out."
+        )
+    lines.append(
+        f"Saved {output} ({output.stat().st_size / 1e6:.1f} MB) in {time.perf_counter() - started:.1f} s."
+    )
+    print("\n".join(lines), file=sys.stderr)

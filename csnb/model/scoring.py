@@ -1,0 +1,81 @@
+"""Class scores for `plus`: count a text's terms, then sum their rows of one table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from csnb.aliases import BoolArray, FloatArray, IntArray
+from csnb.model.lexicon import LEAD_WEIGHT, Counts, Lexicon, Occurrences
+
+_TERMS_WORTH_A_PRODUCT = 100  # for shorter texts, a matrix product each costs more than it saves
+_TINY = np.float32(1e-12)
+
+
+class Attribution(NamedTuple):
+    """One text's class scores, occurrence by occurrence."""
+
+    origins: IntArray  # the text's positions that were read; occurrences count in these
+    occurrences: Occurrences
+    scores: FloatArray  # (occurrences, classes)
+
+
+def damped(counts: IntArray) -> FloatArray:
+    """1 + log(count)."""
+    frequencies = np.log(counts, dtype=np.float32)
+    frequencies += np.float32(1)
+    return frequencies
+
+
+def _weighted_sums(rows: FloatArray, weights: FloatArray, bounds: IntArray) -> FloatArray:
+    if len(rows) < _TERMS_WORTH_A_PRODUCT * (len(bounds) - 2):
+        rows *= weights[:, None]
+        return np.add.reduceat(rows, bounds[:-1])
+    return np.array([weights[start:end].dot(rows[start:end]) for start, end in pairwise(bounds.tolist())])
+
+
+@dataclass(frozen=True, eq=False)
+class ScanScorer:
+    lexicon: Lexicon
+    table: FloatArray  # (terms + 1, classes), in half precision
+    weights: FloatArray  # what each term adds to a text's length
+
+    @cached_property
+    def _table(self) -> FloatArray:
+        return self.table.astype(np.float32)
+
+    @cached_property
+    def _weights(self) -> FloatArray:
+        return self.weights.astype(np.float32)
+
+    def _lengths(self, counts: Counts, frequencies: FloatArray) -> FloatArray:
+        weighted = self._weights.take(counts.terms, mode="clip") * frequencies
+        return np.sqrt(np.add.reduceat(weighted * weighted, counts.bounds[:-1]))
+
+    def scores(self, texts: Sequence[str]) -> tuple[FloatArray, BoolArray]:
+        """For one of `batches`: scores of shape (texts, classes), and which texts held any evidence."""
+        counts = self.lexicon.count(self.lexicon.encode(texts))
+        frequencies = damped(counts.counts)
+        lengths = self._lengths(counts, frequencies)
+        sums = _weighted_sums(self._table.take(counts.terms, axis=0, mode="clip"), frequencies, counts.bounds)
+        return sums / (lengths + _TINY)[:, None], lengths > 0
+
+    def attribute(self, text: str) -> Attribution:
+        symbols = self.lexicon.encode([text])
+        counts, found = self.lexicon.count(symbols), self.lexicon.occurrences(symbols)
+        frequencies = damped(counts.counts)
+        per_count = frequencies / counts.counts / (self._lengths(counts, frequencies) + _TINY)
+        shares = per_count[counts.terms.searchsorted(found.terms)]
+        shares[found.starts < self.lexicon.lead] *= LEAD_WEIGHT
+        # The symbols open with a space of their own, hence the -1.
+        origins = np.delete(np.arange(len(symbols.ids) + len(symbols.dropped)) - 1, symbols.dropped)
+        return Attribution(origins, found, self._table[found.terms] * shares[:, None])
+
+    def word(self, term: int) -> str:
+        return self.lexicon.word(term)
+
+    def narrowed(self, columns: list[int]) -> "ScanScorer":
+        return replace(self, table=np.ascontiguousarray(self.table[:, columns]))

@@ -1,0 +1,46 @@
+"""Turn margins into probabilities, and judge fits, on held-out scores."""
+
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax
+
+from csnb.aliases import FloatArray, IntArray
+from csnb.training.metrics import confusion_matrix, macro_f1
+
+TYPICAL_SHARPNESS = 4.0  # what held-out scores usually ask for; it stands in where there are few or none
+_PRIOR_WEIGHT = 3.0
+
+
+def losses(truth: IntArray, scores: FloatArray) -> FloatArray:
+    """-log P(the true class), for each text."""
+    return -log_softmax(scores, axis=1)[np.arange(len(truth)), truth]
+
+
+def sharpness(truth: IntArray, margins: FloatArray) -> float:
+    """The factor on margins that makes their softmax likeliest: an inverse temperature."""
+
+    def cost(log_ratio: float) -> float:
+        return float(
+            losses(truth, margins * TYPICAL_SHARPNESS * np.exp(log_ratio)).sum()
+            + _PRIOR_WEIGHT * log_ratio**2
+        )
+
+    return float(TYPICAL_SHARPNESS * np.exp(minimize_scalar(cost, bounds=(-5, 3), method="bounded").x))
+
+
+def clearly_better(truth: IntArray, margins: FloatArray, rival: FloatArray) -> bool:
+    """Whether `margins` lose less than `rival`, once calibrated, by more than two standard errors."""
+    gains = losses(truth, rival * sharpness(truth, rival)) - losses(
+        truth, margins * sharpness(truth, margins)
+    )
+    return bool(len(gains) >= 20 and gains.mean() > 2 * gains.std() / np.sqrt(len(gains)))
+
+
+def held_out_facts(truth: list[IntArray], scores: list[FloatArray]) -> dict[str, Any]:
+    """For a model's `info`, from an array of each for each fold."""
+    if not sum(map(len, truth)):
+        return {"held_out_f1": None, "held_out_texts": 0}
+    confusion = confusion_matrix(np.concatenate(truth), np.vstack(scores).argmax(axis=1), scores[0].shape[1])
+    return {"held_out_f1": macro_f1(confusion), "held_out_texts": int(confusion.sum())}

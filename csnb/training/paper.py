@@ -1,0 +1,108 @@
+"""The published method: naive Bayes on the counts of expanded keyword clusters."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from csnb.aliases import IntArray, Label
+from csnb.errors import CsnbError
+from csnb.model.clusters import NO_CLUSTER, TermClusters
+from csnb.model.lexicon import batches
+from csnb.model.model import Model
+from csnb.model.word_scoring import WordScorer
+from csnb.semantics.clusters import NO_ROW, cluster_words
+from csnb.semantics.keywords import select_keywords
+from csnb.text.segmenting import Segmenter
+from csnb.threads import map_in_threads
+from csnb.training.bayes import class_totals, log_likelihoods, priors, strengths
+from csnb.training.calibration import held_out_facts
+from csnb.training.examples import Examples
+from csnb.training.settings import PAPER_KEYWORDS, Settings
+from csnb.vectors.bundled import bundled_vectors
+from csnb.vectors.geometry import membership
+
+DESCRIPTION = "CSNB as published: multinomial naive Bayes on the counts of expanded keyword clusters"
+
+
+def count_words(segmented: Iterable[Sequence[str]]) -> tuple[csr_array, list[str]]:
+    """Counts of shape (texts, vocabulary), and the vocabulary."""
+    column_of: dict[str, int] = defaultdict(count().__next__)
+    rows = [np.fromiter(map(column_of.__getitem__, words), np.int32, len(words)) for words in segmented]
+    bounds = np.cumsum([0, *map(len, rows)])
+    counts = csr_array(
+        (np.ones(bounds[-1], np.int32), np.concatenate(rows), bounds), (len(rows), len(column_of))
+    )
+    counts.sum_duplicates()
+    return counts, list(column_of)
+
+
+def fit_paper(
+    counts: csr_array, vocabulary: Sequence[str], y: IntArray, labels: Sequence[Label], settings: Settings
+) -> Model:
+    """Fit on segmented text: `counts` has shape (texts, vocabulary)."""
+    vectors, segmenter = settings.user_vectors() or bundled_vectors(), settings.make_segmenter()
+    columns = select_keywords(counts, y, settings.keywords or PAPER_KEYWORDS, settings.selector)
+    if not len(columns):
+        raise CsnbError(
+            "The texts hold no word that could be a keyword. Check the stop words and the selector."
+        )
+    keywords = [vocabulary[column] for column in columns]
+    words = list(dict.fromkeys([*keywords, *filter(segmenter.is_word, vectors.words)]))
+    rows = np.array([vectors.row_of.get(word, NO_ROW) for word in words])
+    threshold, threshold_source = settings.choose_threshold(vectors)
+    clusters = cluster_words(np.arange(len(keywords)), rows, vectors.matrix, threshold)
+    alone = np.flatnonzero(clusters[: len(keywords)] == NO_CLUSTER)
+    clusters[alone] = clusters.max() + 1 + np.arange(len(alone))
+
+    cluster_of = {
+        word: cluster for word, cluster in zip(words, clusters.tolist(), strict=True) if cluster != NO_CLUSTER
+    }
+    of_column = np.array([cluster_of.get(word, NO_CLUSTER) for word in vocabulary])
+    members = np.flatnonzero(of_column != NO_CLUSTER)
+    merging = membership(members, of_column[members], (len(vocabulary), int(clusters.max()) + 1))
+    totals = class_totals(counts, y, len(labels)).T.astype(np.float64) @ merging
+    likelihoods = log_likelihoods(totals.T.toarray(), smoothing=1)
+
+    of_term = np.array([NO_CLUSTER, *cluster_of.values()], np.int32)
+    return Model(
+        labels=list(labels),
+        priors=priors(y, len(labels)),
+        bias=np.log(priors(y, len(labels))),
+        scorer=WordScorer(segmenter, list(cluster_of), of_term, likelihoods),
+        clusters=TermClusters(of_term, len(keywords), strengths(totals.T, likelihoods).astype(np.float32)),
+        segmenter=segmenter,
+        info={
+            "method": "paper",
+            "description": DESCRIPTION,
+            "keywords": len(keywords),
+            "similar_words": len(cluster_of) - len(keywords),
+            "clusters": len(likelihoods),
+            "threshold": threshold,
+            "threshold_source": threshold_source,
+        },
+    )
+
+
+def _segmented(texts: list[str], segmenter: Segmenter, workers: int | None) -> Iterable[list[str]]:
+    for run in map_in_threads(lambda run: list(map(segmenter.words, run)), batches(texts), workers):
+        yield from run
+
+
+def train_paper(examples: Examples, settings: Settings) -> Model:
+    counts, vocabulary = count_words(_segmented(examples.texts, settings.make_segmenter(), settings.workers))
+    model = fit_paper(counts, vocabulary, examples.y, examples.labels, settings)
+    truth, scores = [], []
+    for held in examples.held_out_folds(settings.seed) if settings.held_out else []:
+        try:
+            fold = fit_paper(counts[~held], vocabulary, examples.y[~held], examples.labels, settings)
+        except CsnbError:  # too few texts are left to give a keyword
+            continue
+        truth.append(examples.y[held])
+        scores.append(
+            fold.predict_proba(examples.subset(np.flatnonzero(held)).texts, workers=settings.workers)
+        )
+    return replace(model, info=model.info | held_out_facts(truth, scores))

@@ -1,0 +1,59 @@
+"""The settings of `plus` that follow from the training data: its size, its texts' length, its classes."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from csnb.training.examples import Examples
+
+LONGEST_HEADLINE = 120  # a median length above this makes the texts articles
+_TABLE_CELLS = 4_000_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Block weights are median lengths, relative to the keywords' block."""
+
+    headlines: bool  # single characters and pairs seen once are terms too
+    lead: int
+    keywords: int
+    similar_words: int  # how many words beyond the keywords the model keeps
+    width: int  # of the word vectors used
+    vector_weight: float
+    user_vector_weight: float
+    cluster_weight: float
+    c: float
+    cluster_keywords: int = 2000
+
+    def rivals(self, has_user_vectors: bool) -> list["Recipe"]:
+        """For classes that topics describe badly, for noisy labels, and for poor vectors."""
+        rivals = [
+            replace(
+                self, vector_weight=self.vector_weight / 3, user_vector_weight=self.user_vector_weight / 3
+            ),
+            replace(self, c=self.c / 5),
+        ]
+        return (
+            [*rivals, replace(self, user_vector_weight=self.user_vector_weight / 5)]
+            if has_user_vectors
+            else rivals
+        )
+
+
+def recipe_for(examples: Examples) -> Recipe:
+    texts, classes = len(examples.texts), len(examples.labels)
+    headlines = bool(np.median([len(text) for text in examples.texts]) <= LONGEST_HEADLINE)
+    # The more labels there are, the less the vectors have to add.
+    vector_weight = (0.9 if headlines else 0.45) * max(texts / classes / 10, 1) ** -0.14
+    plenty = texts > (30_000 if headlines else 2000)
+    return Recipe(
+        headlines=headlines,
+        lead=0 if headlines else 32,
+        keywords=100_000 if headlines else int(np.clip(60 * texts, 3000, max(40_000, 500 * classes))),
+        similar_words=min(50_000 if plenty else 200_000, max(_TABLE_CELLS // classes, 30_000)),
+        width=64 if plenty else 192,
+        vector_weight=vector_weight,
+        user_vector_weight=vector_weight,
+        cluster_weight=vector_weight * 0.3,
+        c=1.0 if headlines else 2.0,
+    )
