@@ -1,0 +1,101 @@
+"""csnb classify: label texts from the command line, standard input, files or folders.
+
+Labelling a few arguments must start fast, so whatever files and clusters need is imported late.
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from csnb.bulk.formats import ENDINGS, format_of
+from csnb.bulk.results import ClassifySettings, Results, classify_batch
+from csnb.bulk.writing import save_results, write_results
+from csnb.cli.reading_options import add_reading_options, reading_options
+from csnb.errors import CsnbError
+from csnb.model.loading import load
+from csnb.model.model import Model
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("texts", nargs="*", metavar="TEXT", help="with none and no --input: standard input, a text a line")
+    add("-m", "--model", metavar="MODEL", help="default: the starter model")
+    add("-i", "--input", nargs="+", action="extend", metavar="PATH", help="files, folders or archives")
+    add("--labels", metavar="A,B", help="choose among these labels only")
+    add("--top-k", type=int, default=1, metavar="K", help="show the K likeliest labels")
+    add("--min-probability", type=float, default=0.0, metavar="P", help="give no label below this")
+    add("--format", choices=ENDINGS, help="default: by the output's ending, else text")
+    outputs = parser.add_mutually_exclusive_group()
+    outputs.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
+    outputs.add_argument(
+        "--output-dir", metavar="FOLDER", help="write a file for each input file; a rerun skips finished ones"
+    )
+    add("--workers", type=int, metavar="N", help="threads (default: all cores)")
+    add("--scheduler", metavar="ADDRESS", help="with --output-dir: run on this Dask cluster")
+    add_reading_options(parser)
+
+
+def _check(arguments: Namespace) -> None:
+    if arguments.texts and arguments.input:
+        raise CsnbError("Give texts or --input, not both.")
+    if arguments.scheduler and not arguments.output_dir:
+        raise CsnbError("A cluster writes a file for each input file. Name their folder with --output-dir.")
+    if arguments.output_dir and not arguments.input:
+        raise CsnbError("--output-dir needs files to classify. Name them with --input.")
+    if arguments.output and (output := Path(arguments.output).resolve()).is_file():
+        read = [*(arguments.input or ()), *filter(None, [arguments.model])]
+        if any(output.is_relative_to(Path(path).resolve()) for path in read):
+            raise CsnbError(f"{arguments.output} is part of the input. Name another file to write.")
+
+
+def _model(arguments: Namespace) -> Model:
+    model = load(arguments.model)
+    if arguments.labels is None:
+        return model
+    return model.narrowed(
+        [label.strip() for label in arguments.labels.replace("，", ",").split(",") if label]
+    )
+
+
+def _results(model: Model, settings: ClassifySettings, arguments: Namespace) -> Iterator[Results]:
+    if arguments.texts:
+        yield classify_batch(model, settings, arguments.texts, [{"text": text} for text in arguments.texts])
+        return
+    from csnb.bulk.streaming import classify_records
+    from csnb.readers import read_batches
+
+    if not arguments.input and sys.stdin.isatty():
+        print("Type a text on each line. End with Ctrl-D.", file=sys.stderr)
+    for path in arguments.input or ["-"]:
+        batches = read_batches(path, reading_options(arguments))
+        yield from classify_records(model, batches, settings, live=path == "-")
+
+
+def _run_shards(model: Model, settings: ClassifySettings, arguments: Namespace) -> None:
+    from csnb.bulk.cluster import map_on_cluster
+    from csnb.bulk.shards import ShardClassifier, classify_shards
+
+    cluster = partial(map_on_cluster, arguments.scheduler) if arguments.scheduler else None
+    work = ShardClassifier(model, settings, reading_options(arguments))
+    done, skipped = classify_shards(work, arguments.input, arguments.output_dir, cluster)
+    print(
+        f"Wrote {done:,} files to {arguments.output_dir}; {skipped:,} were finished already.", file=sys.stderr
+    )
+
+
+def run(arguments: Namespace) -> None:
+    _check(arguments)
+    # On a cluster, Dask's own threads fill the cores.
+    workers = 1 if arguments.scheduler and arguments.workers is None else arguments.workers
+    settings = ClassifySettings(
+        arguments.format or format_of(arguments.output), arguments.top_k, arguments.min_probability, workers
+    )
+    model = _model(arguments)
+    if arguments.output_dir:
+        _run_shards(model, settings, arguments)
+    elif arguments.output:
+        save_results(_results(model, settings, arguments), arguments.output, settings.format)
+    else:
+        write_results(_results(model, settings, arguments), sys.stdout.buffer, settings.format)
