@@ -1,0 +1,148 @@
+"""csnb compare: several classifiers on the same splits, with a report."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from dataclasses import fields
+from pathlib import Path
+
+from csnb.aliases import Label
+from csnb.cli.reading_options import add_reading_options, reading_options
+from csnb.cli.tables import format_table, printable
+from csnb.cli.word_options import (
+    add_segmenter_options,
+    add_vector_options,
+    chosen_vectors,
+    segmenter_settings,
+)
+from csnb.comparison import compare, formats
+from csnb.comparison.plan import DEFAULT_RUNS, Plan
+from csnb.comparison.store import Json
+from csnb.comparison.systems import DEFAULT_SYSTEMS, SYSTEMS
+from csnb.readers import read_dataset
+from csnb.semantics.keywords import SELECTORS
+
+_PASSED_ON = (
+    *(field.name for field in fields(Plan)),
+    "synonyms",
+    "threshold",
+    "selector",
+    "keywords",
+    "seed",
+    "workers",
+)
+
+
+def comma_list(listed: str) -> list[str]:
+    return [item.strip() for item in listed.replace("，", ",").split(",") if item.strip()]
+
+
+def numbers(listed: str) -> list[int]:
+    return [int(number) for number in comma_list(listed)]
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help="labelled texts")
+    parser.add_argument(
+        "-o", "--output", metavar="FOLDER", required=True, help="for the report; a run resumes from it"
+    )
+    parser.add_argument("--classes", type=comma_list, metavar="A,B", help="default: all")
+    parser.add_argument(
+        "--systems",
+        type=lambda listed: list(SYSTEMS) if listed == "all" else comma_list(listed),
+        metavar="A,B",
+        help=f"all, or some of {', '.join(SYSTEMS)} (default: {', '.join(DEFAULT_SYSTEMS)})",
+    )
+    group = parser.add_argument_group("protocol")
+    group.add_argument("--protocol", choices=DEFAULT_RUNS, help="default: splits, random 70/30")
+    group.add_argument("--test", metavar="DATA", help="a given test set, in place of random ones")
+    defaults = ", ".join(f"{protocol} {runs}" for protocol, runs in DEFAULT_RUNS.items())
+    group.add_argument(
+        "--runs", type=int, metavar="N", help=f"default: {defaults}; with --test, 1 but for curve"
+    )
+    group.add_argument("--folds", type=int, metavar="K", help=f"for kfold (default: {Plan.folds})")
+    group.add_argument("--sizes", type=numbers, metavar="N,N", help="for curve: training texts a class")
+    group.add_argument("--selectors", type=comma_list, metavar="A,B", help="for sweep (default: all)")
+    group.add_argument("--feature-counts", type=numbers, metavar="N,N", help="for sweep: numbers of features")
+    group = parser.add_argument_group("training")
+    group.add_argument("--selector", choices=SELECTORS, help="how keywords are chosen (default: mi)")
+    group.add_argument(
+        "--keywords", type=int, metavar="N", help="how many are kept (default: 5000; csnb chooses its own)"
+    )
+    group.add_argument("--synonyms", metavar="FILE", help="synonym groups that set the cluster threshold")
+    group.add_argument("--threshold", type=float, help="the cluster threshold, in place of a calibrated one")
+    group.add_argument("--seed", type=int, help="default: 0")
+    group.add_argument(
+        "--workers", type=int, metavar="N", help="threads a system (default: 1, which repeats exactly)"
+    )
+    add_vector_options(parser)
+    add_segmenter_options(parser)
+    add_reading_options(parser)
+
+
+def _table(rows: list[list[str]]) -> str:
+    return format_table(rows, "<" + ">" * (len(rows[0]) - 1))
+
+
+def _scores(systems: Json) -> str:
+    is_paired = any(figures["difference"] for figures in systems.values())
+    header = ["system", "precision", "recall", "macro-F1", "train s", "Mchar/s", "MB"]
+    rows = [
+        [
+            name,
+            *(formats.mean_and_deviation(figures[f"macro_{key}"]) for key in ("precision", "recall", "f1")),
+            formats.seconds(figures["training_seconds"]["wall"]),
+            formats.millions(figures["characters_per_second"]["wall"]),
+            formats.millions(figures["model_bytes"]),
+            formats.difference(figures["difference"]),
+        ]
+        for name, figures in systems.items()
+    ]
+    return _table([[*header, "F1 less csnb's [95%]" if is_paired else ""], *rows])
+
+
+def _points(points: list[Json]) -> str:
+    keys = [key for key in points[0] if key != "systems"]
+    rows = [
+        [
+            *(point[key] for key in keys),
+            *(formats.mean_and_deviation(of["macro_f1"]) for of in point["systems"].values()),
+        ]
+        for point in points
+    ]
+    return _table([[*(key.replace("_", " ") for key in keys), *points[0]["systems"]], *rows])
+
+
+def _paragraphs(results: Json) -> Iterator[str]:
+    for name, pair in results.get("pairs", {}).items():
+        yield printable(f"{name}: {' / '.join(map(str, pair['labels']))}")
+        yield from _paragraphs(pair)
+    if "systems" in results:
+        yield _scores(results["systems"])
+        yield from (_points(results[key]) for key in ("curve", "sweep") if key in results)
+        train, test = sum(results["train_texts"]), sum(results["test_texts"])
+        sizes = f"Runs: {results['runs']}, with {train:,} training and {test:,} test texts."
+        yield "\n".join(map(printable, [sizes, *results["notes"]]))
+
+
+def _read(path: str, arguments: Namespace) -> tuple[list[str], list[Label]]:
+    dataset = read_dataset(path, reading_options(arguments))
+    print(dataset.report(), file=sys.stderr)
+    return dataset.texts, dataset.labels
+
+
+def run(arguments: Namespace) -> None:
+    options = {name: getattr(arguments, name) for name in _PASSED_ON if getattr(arguments, name) is not None}
+    texts, labels = _read(arguments.data, arguments)
+    comparison = compare(
+        texts,
+        labels,
+        test=None if arguments.test is None else _read(arguments.test, arguments),
+        output=arguments.output,
+        progress=True,
+        vectors=chosen_vectors(arguments),
+        **segmenter_settings(arguments),
+        **options,
+    )
+    print("\n\n".join(_paragraphs(comparison.results)))
+    print(f"Wrote {Path(arguments.output, 'report.html')} and results.json.", file=sys.stderr)

@@ -1,0 +1,107 @@
+"""The texts of one task. Each form of them is worked out once, on first use, and every split slices it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, Literal
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import CountVectorizer
+
+from csnb.aliases import FloatArray, IntArray, Label
+from csnb.comparison.timing import timed
+from csnb.errors import CsnbError
+from csnb.text.folding import fold
+from csnb.text.markup import blank_markup
+from csnb.text.segmenting import Segmenter
+from csnb.threads import map_in_threads
+
+Form = Literal["texts", "lines", "words", "characters"]
+_TEXTS_AT_ONCE = 256
+
+
+@dataclass(frozen=True)
+class Counts:
+    """The vocabulary is sorted, and holds test texts' terms too: a system keeps those it trained on."""
+
+    matrix: csr_array
+    vocabulary: np.ndarray
+
+    def __getitem__(self, rows: IntArray) -> "Counts":
+        return Counts(self.matrix[rows], self.vocabulary)
+
+
+def _counted(texts: Iterable[str], **analysis: Any) -> Counts:
+    vectorizer = CountVectorizer(dtype=np.int32, **analysis)
+    try:
+        matrix = vectorizer.fit_transform(texts)
+    except ValueError:
+        raise CsnbError("The texts hold no words. Check the text column and the stop words.") from None
+    return Counts(csr_array(matrix), vectorizer.get_feature_names_out())
+
+
+@dataclass(eq=False)
+class Corpus:
+    texts: np.ndarray
+    y: IntArray
+    labels: list[Label]
+    segmenter: Segmenter
+    workers: int | None
+    _forms: dict[Form, Any] = field(default_factory=dict)
+    _seconds_a_character: dict[Form, FloatArray] = field(default_factory=lambda: {"texts": np.zeros(2)})
+
+    def lines(self) -> np.ndarray:
+        """Each text's words, joined by spaces."""
+        return self._once("lines", self._segmented)
+
+    def words(self) -> Counts:
+        lines = self.lines()
+        return self._once("words", lambda: _counted(lines, analyzer=str.split))
+
+    def characters(self) -> Counts:
+        """Counts of single characters and pairs."""
+        cleaned = (fold(blank_markup(text)) for text in self.texts)
+        return self._once("characters", lambda: _counted(cleaned, analyzer="char", ngram_range=(1, 2)))
+
+    def _segmented(self) -> np.ndarray:
+        def segment(start: int) -> list[str]:
+            texts = self.texts[start : start + _TEXTS_AT_ONCE]
+            return [" ".join(self.segmenter.words(text)) for text in texts]
+
+        batches = map_in_threads(segment, range(0, len(self.texts), _TEXTS_AT_ONCE), self.workers)
+        return np.array([line for batch in batches for line in batch], object)
+
+    def _once(self, form: Form, make: Callable[[], Any]) -> Any:
+        if form not in self._forms:
+            self.segmenter.words("预热")  # loading the dictionary is no cost of these texts
+            self._forms[form], seconds = timed(make)
+            self._seconds_a_character[form] = seconds / max(self.lengths.sum(), 1)
+        return self._forms[form]
+
+    def preparation_seconds(self, form: Form, rows: IntArray) -> FloatArray:
+        """The share of `rows` in the (wall, CPU) time from raw text to `form`, which this works out."""
+        if form != "texts":
+            getattr(self, form)()
+        earlier = self.preparation_seconds("lines", rows) if form == "words" else 0
+        return earlier + self._seconds_a_character[form] * self.lengths[rows].sum()
+
+    @cached_property
+    def lengths(self) -> IntArray:
+        return np.fromiter(map(len, self.texts), np.int64)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = sha256(self.y.tobytes() + self.lengths.tobytes())
+        for text in self.texts:
+            digest.update(text.encode("utf-8", "surrogatepass"))
+        return digest.hexdigest()
+
+    def of_rows(self, rows: IntArray) -> "Corpus":
+        """Some of the texts, with the forms worked out so far. Classes left without a text go."""
+        classes, y = np.unique(self.y[rows], return_inverse=True)
+        labels = [self.labels[number] for number in classes]
+        forms = {form: value[rows] for form, value in self._forms.items()}
+        rates = dict(self._seconds_a_character)
+        return Corpus(self.texts[rows], y, labels, self.segmenter, self.workers, forms, rates)

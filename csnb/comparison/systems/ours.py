@@ -1,0 +1,78 @@
+"""The project's own two methods."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from functools import cache
+from hashlib import sha256
+
+import numpy as np
+
+from csnb.aliases import BoolArray, FloatArray, IntArray
+from csnb.comparison.corpus import Corpus
+from csnb.comparison.systems.classic import seen_terms
+from csnb.comparison.systems.system import SELECTING, Answers, Fitted, System, saved_size
+from csnb.files import DATA
+from csnb.model.model import Model
+from csnb.training.paper import fit_paper
+from csnb.training.settings import Settings
+from csnb.training.train import train
+
+_USES = (*SELECTING, "vectors", "synonyms", "threshold")
+_TRAINING_LAYERS = ("text", "model", "vectors", "semantics", "training")
+
+
+@cache
+def _source_digest() -> str:
+    """A change to the method makes stored runs stale, though the version number stays."""
+    paths = sorted(path for layer in _TRAINING_LAYERS for path in (DATA.parent / layer).glob("*.py"))
+    return sha256(b"".join(path.read_bytes() for path in [*paths, DATA / "synonyms.txt"])).hexdigest()
+
+
+def _fitted(model: Model, scored: Callable[[IntArray], tuple[FloatArray, BoolArray]]) -> Fitted:
+    def predict(rows: IntArray) -> Answers:
+        probabilities, has_evidence = scored(rows)
+        best = np.array(model.labels)[probabilities.argmax(axis=1)]
+        return np.where(has_evidence, best, -1), probabilities.max(axis=1)
+
+    return Fitted(predict, lambda: saved_size(model.save))
+
+
+def fit_plus(
+    corpus: Corpus, rows: IntArray, settings: Settings, unlabelled: Sequence[str] | None = None
+) -> Fitted:
+    given = {field.name: getattr(settings, field.name) for field in fields(settings)}
+    model = train(corpus.texts[rows], corpus.y[rows], unlabelled=unlabelled, **given)
+    return _fitted(model, lambda test: model.scored(corpus.texts[test], workers=settings.workers))
+
+
+def _fit_paper(corpus: Corpus, rows: IntArray, settings: Settings) -> Fitted:
+    words = corpus.words()[rows]
+    seen = seen_terms(words.matrix)
+    model = fit_paper(
+        words.matrix[:, seen],
+        words.vocabulary[seen].tolist(),
+        corpus.y[rows],
+        list(range(len(corpus.labels))),
+        replace(settings, method="paper", held_out=False),
+    )
+    return _fitted(model, lambda test: model.scored_words([line.split() for line in corpus.lines()[test]]))
+
+
+OURS = {
+    "csnb": System(
+        "The default method, plus: Bayes-weighted terms, clusters and vectors, refitted by a linear SVM.",
+        fit_plus,
+        "texts",
+        "texts",
+        _USES,
+        _source_digest,
+    ),
+    "csnb-paper": System(
+        "The published method: naive Bayes on expanded clusters of keywords.",
+        _fit_paper,
+        "words",
+        "lines",
+        _USES,
+        _source_digest,
+    ),
+}
