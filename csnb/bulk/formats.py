@@ -79,16 +79,23 @@ def _json_rows(results: Results) -> list[dict[str, Any]]:
     return [{"label": label, "probability": probability, **fields} for label, probability, fields in rows]
 
 
-def jsonl_lines(results: Results) -> bytes:
+def _json_lines(rows: list[dict[str, Any]]) -> bytes:
     import orjson
 
-    def line(row: dict[str, Any]) -> bytes:
-        try:
-            return orjson.dumps(row)
-        except TypeError:  # a lone surrogate, or a whole number of over 64 bits
-            return json.dumps(row).encode()
+    try:
+        # One call for all rows is far quicker. The count shows that no nested value looks like a seam.
+        lines = orjson.dumps(rows)[1:-1].replace(b'},{"label":', b'}\n{"label":')
+        if lines.count(b"\n") == len(rows) - 1:
+            return lines + b"\n"
+        return b"".join([orjson.dumps(row) + b"\n" for row in rows])
+    except TypeError:  # a lone surrogate, or a whole number of over 64 bits
+        if len(rows) == 1:
+            return json.dumps(rows[0]).encode() + b"\n"
+        return b"".join([_json_lines([row]) for row in rows])
 
-    lines = b"\n".join([*map(line, _json_rows(results)), b""])
+
+def jsonl_lines(results: Results) -> bytes:
+    lines = _json_lines(_json_rows(results))
     for char in _LINE_BREAKS_IN_JSON:
         lines = lines.replace(char.encode(), b"\\u%04x" % ord(char))
     return lines
