@@ -15,8 +15,10 @@ CONNECT_SECONDS = 10
 def _connect(address: str) -> Any:
     with needs_extra("dask"):
         from distributed import Client
+        from distributed.comm import resolve_address
 
     try:
+        resolve_address(address)  # given a malformed one, the client would hang as it closes
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise CsnbError(

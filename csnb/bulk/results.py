@@ -7,6 +7,7 @@ import numpy as np
 
 from csnb.aliases import Label
 from csnb.model.model import Model, check_choices
+from csnb.threads import worker_count
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class ClassifySettings:
 
     def __post_init__(self) -> None:
         check_choices(self.top_k, self.min_probability)
+        worker_count(self.workers)
 
 
 class Results(NamedTuple):

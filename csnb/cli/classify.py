@@ -40,6 +40,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _check(arguments: Namespace) -> None:
     if arguments.texts and arguments.input:
         raise CsnbError("Give texts or --input, not both.")
+    if not (arguments.texts or arguments.input or sys.stdin):
+        raise CsnbError("Standard input is closed. Give texts or --input.")
     if arguments.scheduler and not arguments.output_dir:
         raise CsnbError("A cluster writes a file for each input file. Name their folder with --output-dir.")
     if arguments.output_dir and not arguments.input:
