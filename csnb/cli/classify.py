@@ -7,9 +7,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from csnb.bulk.formats import ENDINGS, format_of
+from csnb.bulk.outputs import check_not_an_input
 from csnb.bulk.results import ClassifySettings, Results, classify_batch
 from csnb.bulk.writing import save_results, write_results
 from csnb.cli.reading_options import add_reading_options, reading_options
@@ -46,10 +46,8 @@ def _check(arguments: Namespace) -> None:
         raise CsnbError("A cluster writes a file for each input file. Name their folder with --output-dir.")
     if arguments.output_dir and not arguments.input:
         raise CsnbError("--output-dir needs files to classify. Name them with --input.")
-    if arguments.output and (output := Path(arguments.output).resolve()).is_file():
-        read = [*(arguments.input or ()), *filter(None, [arguments.model])]
-        if any(output.is_relative_to(Path(path).resolve()) for path in read):
-            raise CsnbError(f"{arguments.output} is part of the input. Name another file to write.")
+    if arguments.output:
+        check_not_an_input(arguments.output, filter(None, [arguments.model, *(arguments.input or ())]))
 
 
 def _model(arguments: Namespace) -> Model:

@@ -3,10 +3,10 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
-from pathlib import Path
 from time import perf_counter
 
 from csnb.bulk.cluster import map_on_cluster
+from csnb.bulk.outputs import check_not_an_input
 from csnb.cli.reading_options import add_reading_options, reading_options
 from csnb.cli.word_options import add_segmenter_options, segmenter_settings
 from csnb.errors import CsnbError
@@ -59,8 +59,7 @@ def _check(arguments: Namespace) -> None:
         raise CsnbError("--synonyms is for choosing window and size. Add --search.")
     if arguments.scheduler and "-" in arguments.raw:
         raise CsnbError("A cluster cannot read standard input. Name files that its workers can see.")
-    if Path(arguments.output).resolve() in {Path(raw).resolve() for raw in arguments.raw}:
-        raise CsnbError(f"{arguments.output} is part of the corpus. Name another file to write.")
+    check_not_an_input(arguments.output, arguments.raw)
 
 
 def _search(corpus: Corpus, settings: EmbedSettings, synonyms: list[list[str]]) -> tuple[Training, float]:

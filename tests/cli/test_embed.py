@@ -76,7 +76,8 @@ def test_the_search_writes_its_best_candidate(run_csnb, raw, tmp_path):
 
 def test_bad_input_is_refused_before_any_work(run_csnb, raw, tmp_path):
     for arguments, message in [
-        ((raw, "-o", raw), "part of the corpus"),
+        ((raw, "-o", raw), "part of the input"),
+        ((tmp_path, "-o", raw), "part of the input"),
         ((raw, "-o", tmp_path / "no" / "v.bin"), "does not exist"),
         ((raw, tmp_path / "missing", "-o", tmp_path / "v.bin"), "no such file"),
         ((raw, "-o", tmp_path / "v.bin", "--synonyms", raw), "Add --search"),
