@@ -66,43 +66,48 @@ class Alphabet:
         joined = f" {between.join(texts)} {BREAK}"
         if "<" in joined or "&" in joined:
             joined = f" {between.join(map(blank_markup, texts))} {BREAK}"
-        ids = self._table.take(code_points(joined))
+        ids = self._table.take(code_points(joined), mode="clip")
         starts = np.array([0, *accumulate([len(text) + len(between) for text in texts])])
         dropped = _needless_blanks(ids, starts)
         if len(dropped):
-            kept = np.ones(len(ids), bool)
-            kept[dropped] = False
-            ids, starts = ids[kept], starts - dropped.searchsorted(starts)
+            ids, starts = _without(ids, dropped), starts - dropped.searchsorted(starts)
         return Symbols(_mark_latin_runs(ids), starts, dropped)
 
 
 def _mark_latin_runs(ids: IntArray) -> IntArray:
-    latin = ids - np.uint16(FIRST_LATIN) < len(LATIN)
-    joins = (latin[1:] & latin[:-1]).astype(np.uint16)
-    ids[:-1] += joins * np.uint16(GOES_ON)
-    ids[1:] += joins * np.uint16(CONTINUES)
+    """For symbols with no ignored ones among them."""
+    latin = ((ids < END_OF_LONE_LATIN) & (ids != SPACE)).nonzero()[0]
+    joins = latin[1:][latin[1:] - latin[:-1] == 1]
+    ids[joins - 1] += GOES_ON
+    ids[joins] += CONTINUES
     return ids
 
 
 def _needless_blanks(ids: IntArray, starts: IntArray) -> IntArray:
     """Ignored characters, each space after a run's first, and the spaces that a segmenter put in."""
     blanks = (ids <= SPACE).nonzero()[0]
-    spaces = ids.take(blanks).nonzero()[0]  # as places in `blanks`
-    letters_before = blanks.take(spaces) - spaces
-    first = np.ones(len(spaces), bool)
-    np.not_equal(letters_before[1:], letters_before[:-1], out=first[1:])
-    spaces, letters_before = spaces[first], letters_before[first]
+    spaces = ids[blanks].nonzero()[0]  # as places in `blanks`
+    letters_before = blanks[spaces] - spaces
+    firsts = np.concatenate([[True], letters_before[1:] != letters_before[:-1]])
+    spaces, letters_before = spaces[firsts], letters_before[firsts]
 
-    opening = blanks.take(spaces).searchsorted(starts)  # each text's opening space
-    gaps = opening[1:] - opening[:-1] - 1
-    letters = letters_before.take(opening[1:] - 1) - letters_before.take(opening[:-1])
+    opening = blanks[spaces].searchsorted(starts)  # each text's opening space
+    closing, opening = opening[1:] - 1, opening[:-1]
+    gaps = closing - opening
     # Segmented Chinese has under two letters a word; headlines and English have far more between spaces.
-    segmented = (gaps > 2) & (letters < 3 * gaps)
-    needless = np.ones(len(blanks), bool)
-    if segmented.any():
+    segmented = letters_before[closing] - letters_before[opening] < 3 * gaps
+    if np.count_nonzero(segmented):
         latin = ids[ids > SPACE] < END_OF_LONE_LATIN
-        inserted = segmented.repeat(gaps + 1) & ~(latin[letters_before - 1] & latin[letters_before])
-        inserted[opening[:-1]] = inserted[opening[1:] - 1] = False
+        inserted = (segmented & (gaps > 2)).repeat(gaps + 1) & ~(
+            latin[letters_before - 1] & latin[letters_before]
+        )
+        inserted[opening] = inserted[closing] = False
         spaces = spaces[~inserted]
-    needless[spaces] = False
-    return blanks[needless]
+    return _without(blanks, spaces)
+
+
+def _without(values: IntArray, places: IntArray) -> IntArray:
+    """`np.delete`, less its checks, which take longer than the work on one text."""
+    dropped = np.zeros(len(values), bool)
+    dropped[places] = True
+    return values[~dropped]

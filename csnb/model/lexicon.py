@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csnb.aliases import IntArray
+from csnb.aliases import BoolArray, IntArray
 from csnb.model.alphabet import UNKNOWN, Alphabet, Symbols
 from csnb.model.trie import NO_TERM, Trie, build_trie
 from csnb.text.folding import fold, from_code_points
@@ -94,21 +94,20 @@ class Lexicon:
     def occurrences(self, symbols: Symbols) -> Occurrences:
         return _occurrences(self.trie, symbols.ids)
 
+    def _in_lead(self, sizes: IntArray) -> BoolArray:
+        leads = np.minimum(sizes, self.lead)
+        return np.tile([True, False], len(sizes)).repeat(np.column_stack([leads, sizes - leads]).ravel())
+
     def count(self, symbols: Symbols) -> Counts:
         text_keys = _TEXT_KEYS[: len(symbols.starts)]
-        sizes = symbols.starts[1:] - symbols.starts[:-1]
         keys, levels = self.trie.walk(symbols.ids)
         starts = np.concatenate(levels)
-        if len(sizes) == 1:  # the same, in fewer calls: one text's time goes on calls alone
+        if len(text_keys) == 2:  # the same in fewer calls, which is where one text's time goes
             leading = keys[starts < self.lead]
         else:
-            owners = np.arange(len(sizes)).repeat(sizes).take(starts, mode="clip")
-            keys |= text_keys.take(owners, mode="clip")
-            leading = (
-                keys[starts < (symbols.starts + self.lead).take(owners, mode="clip")]
-                if self.lead
-                else keys[:0]
-            )
+            sizes = symbols.starts[1:] - symbols.starts[:-1]
+            keys |= text_keys[:-1].repeat(sizes).take(starts, mode="clip")
+            leading = keys[self._in_lead(sizes).take(starts, mode="clip")] if self.lead else keys[:0]
         keys = np.concatenate([keys, text_keys[:-1], *[leading] * (LEAD_WEIGHT - 1)])
         keys.sort()
 
@@ -117,7 +116,9 @@ class Lexicon:
         np.not_equal(keys[1:], keys[:-1], out=changes[1:-1])
         runs = changes.nonzero()[0]
         distinct = keys.take(runs[:-1], mode="clip")
-        return Counts(distinct & MAX_TERMS, runs[1:] - runs[:-1], distinct.searchsorted(text_keys))
+        return Counts(
+            (distinct & MAX_TERMS).astype(np.intp), runs[1:] - runs[:-1], distinct.searchsorted(text_keys)
+        )
 
     @cached_property
     def _nodes(self) -> IntArray:

@@ -12,7 +12,7 @@ from csnb.aliases import BoolArray, FloatArray, IntArray
 from csnb.model.lexicon import LEAD_WEIGHT, Counts, Lexicon, Occurrences
 
 _TERMS_WORTH_A_PRODUCT = 100  # for shorter texts, a matrix product each costs more than it saves
-_TINY = np.float32(1e-12)
+_ONE, _TINY = np.float32(1), np.float32(1e-12)
 
 
 class Attribution(NamedTuple):
@@ -25,8 +25,8 @@ class Attribution(NamedTuple):
 
 def damped(counts: IntArray) -> FloatArray:
     """1 + log(count)."""
-    frequencies = np.log(counts, dtype=np.float32)
-    frequencies += np.float32(1)
+    frequencies = np.log(counts.astype(np.float32))
+    frequencies += _ONE
     return frequencies
 
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from csnb.aliases import IntArray
 
 NO_TERM = 0  # terms count from 1
+_PLACES_AT_ONCE = 2048  # tried together, as the bits of one integer
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,26 +26,31 @@ class Trie:
     def _has_single_symbols(self) -> bool:
         return bool(self.term[self.parent < 0].any())
 
+    @cached_property
+    def _wide(self) -> tuple[IntArray, IntArray]:
+        """`base` and `parent` in the type of indices, so that no step has to convert."""
+        return self.base.astype(np.intp), self.parent.astype(np.intp)
+
     def walk(self, ids: IntArray) -> tuple[IntArray, list[IntArray]]:
         """The term of every match, shortest first, and the matches' starts, as an array for each length.
 
         A match of a mere prefix is NO_TERM. `ids` must end in a symbol that no term holds.
         """
-        nodes = following = ids.astype(np.intp)
+        base, parent = self._wide
+        symbols = ids.astype(np.intp)
         singles = len(ids) if self._has_single_symbols else 0
-        reached, all_starts = [nodes[:singles]], [np.arange(singles)]
-        following = following[1:]
-        # The mode only skips bounds checks, except on `steps`, which may point anywhere.
-        steps = self.base.take(nodes[:-1], mode="clip") + following
-        starts = (self.parent.take(steps, mode="clip") == ids[:-1]).nonzero()[0]
-        nodes = steps.take(starts, mode="clip")
+        reached, all_starts = [symbols[:singles]], [np.arange(singles)]
+        steps = base.take(symbols[:-1], mode="clip")
+        steps += symbols[1:]
+        starts = (parent.take(steps, mode="clip") == symbols[:-1]).nonzero()[0]
+        nodes = steps[starts]
         while len(nodes):
             reached.append(nodes)
             all_starts.append(starts)
-            following = following[1:]
-            steps = self.base.take(nodes, mode="clip") + following.take(starts, mode="clip")
-            alive = (self.parent.take(steps, mode="clip") == nodes).nonzero()[0]
-            nodes, starts = steps.take(alive, mode="clip"), starts.take(alive, mode="clip")
+            steps = base[nodes]
+            steps += symbols[len(reached) :][starts]
+            alive = (parent.take(steps, mode="clip") == nodes).nonzero()[0]
+            nodes, starts = steps[alive], starts[alive]
         return self.term.take(np.concatenate(reached), mode="clip"), all_starts
 
     def path(self, node: int) -> list[int]:
@@ -82,30 +87,45 @@ def build_trie(symbols: IntArray, starts: IntArray, lengths: IntArray, alphabet_
     return trie
 
 
+def _first_fit(taken: bytearray, cursor: int, offsets: list[int]) -> int:
+    """Take the first slots, from byte `cursor` on, that lie at these offsets from one another."""
+    size = (_PLACES_AT_ONCE + offsets[-1]) // 8 + 1
+    while True:
+        window = int.from_bytes(taken[cursor : cursor + size], "little")
+        free = (1 << _PLACES_AT_ONCE) - 1
+        for offset in offsets:
+            free &= ~(window >> offset)
+            if not free:
+                break
+        else:
+            break
+        cursor += _PLACES_AT_ONCE // 8
+    first = 8 * cursor + (free & -free).bit_length() - 1
+    taken.extend(bytes(max(0, cursor + size - len(taken))))
+    for offset in offsets:
+        taken[(first + offset) >> 3] |= 1 << ((first + offset) & 7)
+    return first
+
+
 def _place(parents: IntArray, labels: IntArray, node_count: int, alphabet_size: int) -> IntArray:
     """A base for each node, such that no two edges (sorted by parent) share a slot."""
     bases = np.zeros(node_count, np.int64)
-    branching = np.bincount(parents, minlength=node_count)[parents] > 1
-    nodes, firsts = np.unique(parents[branching], return_index=True)
-    children = labels[branching].tolist()
+    nodes, firsts, sizes = np.unique(parents, return_index=True, return_counts=True)
+    offsets = (labels - labels[firsts].repeat(sizes)).tolist()
+    taken = bytearray(b"\xff" * (alphabet_size // 8 + 1))
 
-    # First fit, with a big integer for the taken slots of a sliding window.
-    taken, offset, window = 0, alphabet_size, 2 * alphabet_size
-    for node, (start, end) in zip(nodes.tolist(), pairwise([*firsts.tolist(), len(children)]), strict=True):
-        blocked = shape = 0
-        lowest = children[start]
-        for label in children[start:end]:
-            blocked |= taken >> (label - lowest)
-            shape |= 1 << (label - lowest)
-        fit = (~blocked & (blocked + 1)).bit_length() - 1
-        bases[node] = offset + fit - lowest
-        taken |= shape << fit
-        passed = max(0, taken.bit_length() - window)
-        taken, offset = taken >> passed, offset + passed
+    # Large nodes go first, and leave holes. Each smaller size starts over, to fill those.
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > 1)]
+    cursor = magnitude = 0
+    for node, first, size in zip(*(part[order].tolist() for part in (nodes, firsts, sizes)), strict=True):
+        if size.bit_length() != magnitude:
+            cursor, magnitude = 0, size.bit_length()
+        slot = _first_fit(taken, cursor, offsets[first : first + size])
+        bases[node], cursor = slot, slot // 8
 
-    # An only child fits anywhere, so these fill the holes.
-    only = ~branching
-    free = np.ones(offset + window + int(only.sum()), bool)
-    free[:alphabet_size] = free[bases[parents[branching]] + labels[branching]] = False
-    bases[parents[only]] = np.flatnonzero(free)[: only.sum()] - labels[only]
+    # An only child fits anywhere.
+    only = nodes[sizes == 1]
+    bits = np.unpackbits(np.frombuffer(taken + bytes(len(only) // 8 + 1), np.uint8), bitorder="little")
+    bases[only] = np.flatnonzero(bits == 0)[: len(only)]
+    bases[nodes] -= labels[firsts]
     return bases

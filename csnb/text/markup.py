@@ -19,7 +19,6 @@ _INLINE = (
 )
 _BREAKS_LINE = frozenset(_BLOCKS.split())
 _KNOWN = _BREAKS_LINE | frozenset(_INLINE.split()) | frozenset(_HIDDEN.split("|"))
-_NO_BREAK_SPACES = ("&nbsp;", "&nbsp")
 
 
 @cache
@@ -28,35 +27,42 @@ def _tags() -> re.Pattern[str]:
     quoted = "|".join(rf"{quote}(?:[^{quote}<]++|<(?![a-z!]))*+{quote}" for quote in "\"'")
     attributes = rf"""(?P<attributes>(?:\s*+[a-z_:@][-\w:.@]*+(?:\s*+=\s*+(?:{quoted}|[^\s<>]*+))?)*+)"""
     return re.compile(
-        rf"<(?:!--.*?(?:-->|\Z)|(?:!doctype|\?xml|!\[endif)[^<>]*+>"
+        rf"<(?:!--.*?(?:-->|\Z)|(?:!doctype|\?xml|!\[endif)[^<>]*+>|!\[cdata\["
         rf"|(?P<hidden>{_HIDDEN})(?:\s[^<>]*+)?(?<!/)>.*?(?:</(?P=hidden)\s*>|(?P<unclosed>\Z))"
-        rf"|(?P<closing>/)?(?P<name>[a-z][-\w:]*+){attributes}\s*+/?>)",
+        rf"|(?P<closing>/)?(?P<name>[a-z][-\w:]*+){attributes}[\s/]*+>"
+        r"|(?P<sloppy>[a-z][a-z0-9]*+)\s++[^\s<>=]++=[\"'][^<>]*+>)",
         re.ASCII | re.DOTALL | re.IGNORECASE,
     )
 
 
+@cache
+def _entities() -> re.Pattern[str]:
+    """Also where they were escaped twice, and &nbsp with no semicolon."""
+    name = r"#\d{1,7};?|#[xX][\da-fA-F]{1,6};?|\w{2,31};"
+    return re.compile(rf"&(?:amp;)?(?:(?P<spaces>nbsp;?(?:&nbsp;?)*+)|(?P<name>{name}))", re.ASCII)
+
+
 def _blank_tag(match: re.Match[str]) -> str:
-    name = (match["name"] or "").lower()
-    if name and not (name in _KNOWN or match["closing"] or ":" in name or "=" in match["attributes"]):
+    name = (match["name"] or match["sloppy"] or "").lower()
+    if match["name"] and not (
+        name in _KNOWN or match["closing"] or ":" in name or "=" in match["attributes"]
+    ):
         return match[0]  # a title in angle brackets, such as <Halo>
-    if match["unclosed"] is not None:
-        return match[0]  # prose that names a tag
+    if match["unclosed"] is not None and not re.search("[{=]", match[0][:100]):
+        return match[0]  # prose that names a tag, not code that was cut off
     return ("\n" if name in _BREAKS_LINE else "").ljust(len(match[0]), "\0")
 
 
 def _decode_entity(match: re.Match[str]) -> str:
+    if match["spaces"]:
+        return " " * len(match[0])
     from html import unescape  # slow to import, and most texts need none
 
-    return unescape(match[0]).ljust(len(match[0]), "\0")
+    return unescape(f"&{match['name']}").ljust(len(match[0]), "\0")
 
 
 def blank_markup(text: str) -> str:
     """The text at its old length, with entities decoded, and tags and scripts turned into NULs."""
     if "<" in text:
         text = _tags().sub(_blank_tag, text)
-    if "&" in text:
-        for entity in _NO_BREAK_SPACES:  # nearly all of real entities, and far quicker this way
-            text = text.replace(entity, " " * len(entity))
-        if "&" in text:
-            text = re.sub(r"&(?:#\d{1,7};?|#[xX][\da-fA-F]{1,6};?|\w{2,31};)", _decode_entity, text)
-    return text
+    return _entities().sub(_decode_entity, text) if "&" in text else text

@@ -41,8 +41,9 @@ class Recipe:
 
 
 def recipe_for(examples: Examples) -> Recipe:
-    texts, classes = len(examples.texts), len(examples.labels)
-    headlines = bool(np.median([len(text) for text in examples.texts]) <= LONGEST_HEADLINE)
+    sizes = [len(examples.texts[row]) for row in examples.distinct()]
+    texts, classes = len(sizes), len(examples.labels)
+    headlines = bool(np.median(sizes) <= LONGEST_HEADLINE)
     # The more labels there are, the less the vectors have to add.
     vector_weight = (0.9 if headlines else 0.45) * max(texts / classes / 10, 1) ** -0.14
     plenty = texts > (30_000 if headlines else 2000)

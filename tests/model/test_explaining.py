@@ -1,0 +1,76 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import csnb
+
+pieces = st.sampled_from(
+    [
+        "球队",
+        "冠軍",
+        "高考",
+        "沪指",
+        "NBA",
+        "的",
+        "一",
+        "，",
+        " ",
+        "\r\n",
+        "<b>",
+        "&amp;",
+        "\0",
+        "😀",
+        "\ud800",
+        "3",
+    ]
+)
+
+
+@pytest.fixture(scope="module", params=["headlines", "articles", "paper"])
+def any_model(request, model, news):
+    texts, labels = news
+    if request.param == "articles":
+        return csnb.train([text * 8 for text in texts], labels, held_out=False)
+    return csnb.train(texts, labels, method="paper", held_out=False) if request.param == "paper" else model
+
+
+@given(st.lists(pieces, max_size=30).map("".join))
+def test_contributions_sum_to_the_real_score(any_model, text):
+    explanation = any_model.explain(text)
+    assert explanation.label == any_model.predict([text])[0]
+    if explanation.label is not None:
+        logs = np.log(any_model.predict_proba([text])[0])
+        total = explanation.bias + sum(word.contribution for word in explanation.words)
+        assert total == pytest.approx(logs.max() - logs.mean(), abs=1e-3)
+        assert total == pytest.approx(explanation.score)
+    spans = sorted((word.start, word.end) for word in explanation.words)
+    assert all(0 <= start < end <= len(text) for start, end in spans)
+    assert all(left[1] <= right[0] for left, right in pairwise(spans))
+    assert all(text[word.start : word.end] == word.word for word in explanation.words)
+
+
+def test_words_are_readable_and_point_into_the_original(any_model):
+    text = "<p>😀  昨天的\0<b>冠軍</b>，高考</p>"
+    words = {word.word: word for word in any_model.explain(text).words}
+    assert {"冠軍", "高考"} <= words.keys() <= {"昨天", "的", "冠軍", "高考"}
+    assert words["冠軍"].start == text.index("冠軍")
+
+
+def test_a_word_that_no_training_text_holds_counts_through_similar_words(any_model, news):
+    for word, label in [("曲棍球", "体育"), ("除权", "股票"), ("函授", "教育")]:
+        assert not any(word in text for text in news[0])
+        explanation = any_model.explain(word)
+        [evidence] = explanation.words
+        assert explanation.label == label
+        assert evidence.via_similar
+        assert evidence.cluster == explanation.clusters[0].id
+    assert not any_model.explain("高考").words[0].via_similar
+
+
+def test_strongest_clusters_hold_keywords_and_their_expansion(any_model, news):
+    clusters = any_model.strongest_clusters(top=3)["教育"]
+    assert any("高考" in cluster.keywords for cluster in clusters)
+    assert any(word not in "".join(news[0]) for cluster in clusters for word in cluster.expansion)

@@ -1,0 +1,146 @@
+import math
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+import rjieba
+from opencc import OpenCC
+
+import csnb
+from csnb import CsnbError
+from csnb.text.inputs import MAX_TEXT_LENGTH
+
+HEADLINE = "NBA湖人队主场加时击败对手 球员砍下30分"
+
+
+def probabilities_by_loop(model, text):
+    lexicon, scores, length = model.scorer.lexicon, np.zeros(len(model.labels)), 0.0
+    terms, counts, _ = lexicon.count(lexicon.encode([text]))
+    for term, count in zip(terms, counts, strict=True):
+        scores += (1 + math.log(count)) * model.scorer.table[term].astype(float)
+        length += ((1 + math.log(count)) * float(model.scorer.weights[term])) ** 2
+    odds = np.exp(scores / math.sqrt(length) + model.bias)
+    return odds / odds.sum()
+
+
+@pytest.mark.parametrize("joined", [1, 20])
+def test_batches_of_short_and_long_texts_score_as_a_loop_does(model, news, joined):
+    texts = ["。".join(news[0][start : start + joined]) for start in range(0, 160, 4)]
+    expected = [probabilities_by_loop(model, text) for text in texts]
+    np.testing.assert_allclose(model.predict_proba(texts), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "text", ["", " \n", "，。！", "的了", "😀🙂", "qzxjkvw", "ᚠᚢᚦ", "<p><br></p>", "\0\ud800"]
+)
+def test_no_evidence_gives_no_label_and_the_priors(model, text):
+    assert model.predict([HEADLINE, text, HEADLINE]) == ["体育", None, "体育"]
+    np.testing.assert_allclose(model.predict_proba([text])[0], [1 / 3] * 3)
+    assert model.classify([text])[0].label is model.explain(text).label is None
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        HEADLINE.lower(),
+        HEADLINE.translate({point: point + 0xFEE0 for point in range(33, 127)}).replace(" ", "\u3000"),
+        OpenCC("s2tw").convert(HEADLINE),
+        "\ufeff" + "\u200b".join(HEADLINE) + "\0\udc80",
+        f"\r\n  {HEADLINE.replace(' ', chr(13) + chr(10))}\n",
+        f"<html><script>股票基金</script><p>{HEADLINE.replace(' ', '&nbsp;').replace('湖', '<b>湖</b>')}</p></html>",
+    ],
+)
+def test_a_text_as_users_have_it_scores_as_the_clean_one(model, variant):
+    np.testing.assert_array_equal(model.predict_proba([variant]), model.predict_proba([HEADLINE]))
+
+
+def test_segmented_text_scores_as_raw_text(model):
+    raw = HEADLINE.replace(" ", "，")
+    np.testing.assert_array_equal(
+        model.predict_proba([" ".join(rjieba.cut(raw))]), model.predict_proba([raw])
+    )
+
+
+def test_results_do_not_depend_on_workers_threads_or_pickling(model, news):
+    texts = news[0] * 40
+    expected = model.predict_proba(texts, workers=1)
+    np.testing.assert_array_equal(model.predict_proba(texts, workers=3), expected)
+    with ThreadPoolExecutor(4) as pool:
+        for result in pool.map(pickle.loads(pickle.dumps(model)).predict_proba, [texts] * 4):
+            np.testing.assert_array_equal(result, expected)
+
+
+def test_any_column_of_texts_will_do(model):
+    for texts in (np.array([HEADLINE]), pd.Series([HEADLINE], index=[7]), iter([HEADLINE]), (HEADLINE,)):
+        assert model.predict(texts) == ["体育"]
+    assert model.predict([]) == []
+    assert model.predict_proba([]).shape == (0, 3)
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [
+        (HEADLINE, "single string"),
+        ([HEADLINE, float("nan")], "Text 1 is nan"),
+        (pd.DataFrame({"text": [HEADLINE]}), "one column"),
+        (None, "list of texts"),
+        (["长" * (MAX_TEXT_LENGTH + 1)], "limit"),
+    ],
+)
+def test_bad_texts_get_a_clear_error(model, texts, message):
+    with pytest.raises(CsnbError, match=message):
+        model.predict(texts)
+
+
+def test_top_k_and_min_probability(model):
+    [probabilities] = model.predict_proba([HEADLINE])
+    [result] = model.classify([HEADLINE], top_k=9)
+    assert [chance for _, chance in result.top] == sorted(probabilities, reverse=True)
+    assert result.top[0] == ("体育", result.probability)
+    above = (result.probability + 1) / 2
+    assert model.predict([HEADLINE], min_probability=above) == [None]
+    assert model.classify([HEADLINE], min_probability=above)[0].label is None
+    assert model.predict([HEADLINE], min_probability=result.probability) == ["体育"]
+    with pytest.raises(CsnbError, match="from 0 to 1"):
+        model.predict([HEADLINE], min_probability=80)
+
+
+def test_narrowing_renormalises(model):
+    full = dict(zip(model.labels, model.predict_proba([HEADLINE])[0], strict=True))
+    kept = np.array([full["股票"], full["教育"]])
+    np.testing.assert_allclose(
+        model.narrowed(["股票", "教育"]).predict_proba([HEADLINE])[0], kept / kept.sum(), rtol=1e-4
+    )
+    with pytest.raises(CsnbError, match="no label 天气"):
+        model.narrowed(["体育", "天气"])
+
+
+def test_predicting_imports_nothing_heavy(model_path):
+    code = f"import csnb, sys; csnb.load({str(model_path)!r}).predict(['<b>球队</b>']); print(*sys.modules)"
+    modules = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert "numpy" in modules
+    assert {"gensim", "sklearn", "scipy", "jieba", "rjieba"}.isdisjoint(modules)
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("央行宣布下调存款准备金率", "财经"),
+        ("国足客场绝杀挺进下一轮", "体育"),
+        ("双色球头奖开出八注", "彩票"),
+    ],
+)
+def test_the_starter_model_needs_no_set_up(text, label):
+    assert csnb.classify(text).label == label
+
+
+def test_the_starter_model_covers_its_topics_and_narrows():
+    topics = "体育 娱乐 家居 彩票 房产 教育 时尚 时政 游戏 社会 科技 股票 财经 军事 汽车 旅游 健康 文化"
+    assert sorted(csnb.load().labels) == sorted(topics.split())
+    assert csnb.classify("沪指放量大涨", labels=["体育", "财经"]).label == "财经"

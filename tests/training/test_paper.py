@@ -1,0 +1,61 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from sklearn.metrics import mutual_info_score
+from sklearn.naive_bayes import MultinomialNB
+
+import csnb
+from csnb.vectors.word_vectors import WordVectors
+
+
+@pytest.fixture(scope="module")
+def paper(news):
+    texts, labels = news
+    return csnb.train(texts[20:], labels[20:], method="paper", keywords=40)
+
+
+def test_it_is_multinomial_nb_on_merged_counts(paper, news):
+    texts, labels = news
+    cluster_of = dict(zip(paper.scorer.words, paper.clusters.of_term[1:], strict=True))
+    merged = np.zeros((len(texts), paper.info["clusters"]))
+    for row, text in enumerate(texts):
+        for word in filter(cluster_of.__contains__, paper.segmenter.words(text)):
+            merged[row, cluster_of[word]] += 1
+    sizes = Counter(labels[20:])
+    priors = [(1 + sizes[label]) / (3 + 160) for label in paper.labels]
+    oracle = MultinomialNB(alpha=1, class_prior=priors).fit(merged[20:], labels[20:])
+    np.testing.assert_allclose(paper.predict_proba(texts), oracle.predict_proba(merged), atol=1e-9)
+
+
+def test_its_keywords_have_the_most_mutual_information(paper, news):
+    held = [set(paper.segmenter.words(text)) for text in news[0][20:]]
+    labels = np.array(news[1][20:])
+
+    def information(word):
+        return max(
+            mutual_info_score([word in words for words in held], labels == label) for label in paper.labels
+        )
+
+    keywords = paper.scorer.words[:40]
+    rivals = [
+        word
+        for word, count in Counter(w for words in held for w in words).items()
+        if count > 1 and word not in keywords
+    ]
+    assert min(map(information, keywords)) >= max(map(information, rivals)) - 1e-12
+
+
+def test_unseen_words_count_by_expansion_and_a_keyword_with_no_vector_stands_alone():
+    matrix = np.array([[1, 0], [0.9, 0.1], [0.95, 0.05], [0, 1], [0.05, 1], [-1, -1]], np.float32)
+    vectors = WordVectors(["足球", "篮球", "排球", "股票", "基金", "天气"], np.arange(6), matrix)
+    model = csnb.train(
+        ["足球，篮球", "股票，涨停"],
+        ["体育", "财经"],
+        method="paper",
+        vectors=vectors,
+        synonyms=[["足球", "篮球"], ["股票", "排球"]],
+    )
+    assert model.info["threshold"] == pytest.approx((0.9 / np.hypot(0.9, 0.1) + 0.05 / np.hypot(0.95, 0.05)) / 2)
+    assert model.predict(["排球", "基金", "涨停", "天气"]) == ["体育", "财经", "财经", None]
+    assert model.info["clusters"] == 3
