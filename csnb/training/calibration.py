@@ -30,12 +30,12 @@ def sharpness(truth: IntArray, margins: FloatArray) -> float:
     return float(TYPICAL_SHARPNESS * np.exp(minimize_scalar(cost, bounds=(-5, 3), method="bounded").x))
 
 
-def clearly_better(truth: IntArray, margins: FloatArray, rival: FloatArray) -> bool:
-    """Whether `margins` lose less than `rival`, once calibrated, by more than two standard errors."""
+def advantage(truth: IntArray, margins: FloatArray, rival: FloatArray) -> float:
+    """How much less `margins` lose than `rival`, once both are calibrated, in standard errors."""
     gains = losses(truth, rival * sharpness(truth, rival)) - losses(
         truth, margins * sharpness(truth, margins)
     )
-    return bool(len(gains) >= 20 and gains.mean() > 2 * gains.std() / np.sqrt(len(gains)))
+    return float(gains.sum() / np.sqrt(np.sum(gains**2) + 1e-12))
 
 
 def held_out_facts(truth: list[IntArray], scores: list[FloatArray]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from csnb.model.model import Model
 from csnb.text.folding import fold_words
 from csnb.training.assembly import assemble
 from csnb.training.bayes import priors
-from csnb.training.calibration import clearly_better, held_out_facts, sharpness
+from csnb.training.calibration import advantage, held_out_facts, sharpness
 from csnb.training.examples import Examples
 from csnb.training.margins import Fit, Fitter, Sample
 from csnb.training.recipe import Recipe
@@ -25,7 +25,7 @@ DESCRIPTION = (
     "refitted by a linear SVM and calibrated on held-out texts"
 )
 _MOST_TEXTS_TO_SEARCH = 5000
-NAME_WEIGHT = 1.0
+_CLEAR_ADVANTAGE, _SIGN_OF_HARM = 2.5, -1.0  # in standard errors
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class Choice:
 
 
 def _choose(fitter: Fitter, sample: Sample, folds: list[BoolArray], pool: IntArray, recipe: Recipe) -> Choice:
-    """Depart from the recipe, or learn from the pool, only where held-out texts show a clear gain."""
+    """Depart from the recipe only for a clear gain on held-out texts; drop the pool at a sign of harm."""
     if not folds:
         return Choice(recipe, len(pool) > 0, np.empty(0, np.intp), np.empty((0, sample.y.max() + 1)))
     searched = len(sample.rows) <= _MOST_TEXTS_TO_SEARCH
@@ -56,7 +56,7 @@ def _choose(fitter: Fitter, sample: Sample, folds: list[BoolArray], pool: IntArr
     margins = [margins_of(fits) for fits in by_recipe]
     best = 0
     for rival in range(1, len(recipes)):
-        if clearly_better(truth, margins[rival], margins[best]):
+        if advantage(truth, margins[rival], margins[best]) > _CLEAR_ADVANTAGE:
             best = rival
     choice = Choice(recipes[best], False, truth, margins[best])
     if len(pool):
@@ -65,12 +65,9 @@ def _choose(fitter: Fitter, sample: Sample, folds: list[BoolArray], pool: IntArr
             for part, fit in zip(kept, by_recipe[best], strict=True)
         )
         with_pool = margins_of(fitter.fit(part, [choice.recipe])[0] for part in grown)
-        if POOL_TEST(truth, with_pool, choice.margins):
+        if advantage(truth, with_pool, choice.margins) > _SIGN_OF_HARM:
             return replace(choice, uses_pool=True, margins=with_pool)
     return choice
-
-
-POOL_TEST = clearly_better
 
 
 def train_plus(
@@ -83,10 +80,10 @@ def train_plus(
 
     # A class's name is one more text of that class, where every name is a known word.
     names = fold_words([str(label) for label in examples.labels])
-    named = NAME_WEIGHT and all(len(name) > 1 and name in vectors[0].row_of for name in names)
+    named = all(len(name) > 1 and name in vectors[0].row_of for name in names)
     texts = [*distinct.texts, *(names if named else [])]
     y = np.r_[distinct.y, np.arange(classes if named else 0)]
-    sample = Sample(np.arange(len(y)), y, np.where(np.arange(len(y)) < len(distinct.y), 1, NAME_WEIGHT))
+    sample = Sample(np.arange(len(y)), y, np.ones(len(y)))
     pool_texts = unlabelled_pool(drawn_from(unlabelled, settings.seed), distinct.texts, recipe)
     pool = len(texts) + np.arange(len(pool_texts))
 

@@ -14,10 +14,10 @@ from csnb.training.margins import Fit, Fitter, Sample
 from csnb.training.recipe import Recipe
 
 _MOST_ARTICLES, _MOST_HEADLINES, _LONGEST_TEXT = 10_000, 60_000, 5000
-QUOTAS = (30, 100)  # texts a class in each round, for articles; headlines take several times as many
-HEADLINES_AN_ARTICLE = 5
-LEAST_MARGIN = -0.1  # text on another topic is outside every class's margin
-TOTAL_WEIGHT = 1.0
+_QUOTAS = (30, 100)  # texts a class in each round, for articles
+_HEADLINES_AN_ARTICLE = 5
+_LEAST_MARGIN = 0.0  # text on another topic is outside every class's margin
+_FEWEST = 5  # a class
 
 
 def drawn_from(unlabelled: Iterable[str], seed: int) -> list[str]:
@@ -42,23 +42,32 @@ def unlabelled_pool(texts: list[str], labelled: list[str], recipe: Recipe) -> li
     return [pool[index] for index in firsts[firsts >= 0]]
 
 
-def clearest(margins: FloatArray, quotas: IntArray) -> tuple[IntArray, IntArray]:
-    """Up to its quota of texts for each class, and their classes. The quota keeps a skewed pool from skewing the fit."""
-    second, first = np.sort(margins, axis=1)[:, -2:].T
-    ranked = np.argsort(second - first, kind="stable")
-    ranked = ranked[first[ranked] > LEAST_MARGIN]
-    guesses = margins.argmax(axis=1)
+def clearest(scores: FloatArray, quotas: IntArray) -> tuple[IntArray, IntArray]:
+    """For each class up to its quota of texts, those furthest ahead of the runner-up, and their classes."""
+    second, first = np.sort(scores, axis=1)[:, -2:].T
+    ranked, guesses = np.argsort(second - first, kind="stable"), scores.argmax(axis=1)
     chosen = np.concatenate([ranked[guesses[ranked] == c][:quota] for c, quota in enumerate(quotas)])
     return chosen, guesses[chosen]
 
 
 def with_guesses(fitter: Fitter, sample: Sample, pool: IntArray, recipe: Recipe, fit: Fit) -> Sample:
-    """`sample`, which gave `fit`, and the pool's clearest texts under the labels guessed for them."""
-    frequencies, per_class = fitter.frequencies[pool], len(sample.rows) // len(fit.bias)
-    for number, quota in enumerate(QUOTAS, 1):
-        quota = quota * (HEADLINES_AN_ARTICLE if recipe.headlines else 1) + per_class
-        chosen, guesses = clearest(fit.margins(frequencies), np.full(len(fit.bias), quota))
-        grown = sample + Sample(pool[chosen], guesses, np.full(len(chosen), TOTAL_WEIGHT * per_class / quota))
-        if number < len(QUOTAS):
+    """`sample`, which gave `fit`, and the pool's clearest texts under the labels guessed for them.
+
+    Together they weigh no more than `sample`. No class takes more texts than the scarcer classes find,
+    so a pool that is skewed or off topic adds little or nothing.
+    """
+    frequencies, classes = fitter.frequencies[pool], len(fit.bias)
+    per_class, grown = len(sample.rows) // classes, sample
+    for base in _QUOTAS:
+        if grown is not sample:
             [fit] = fitter.fit(grown, [recipe])
+        margins = fit.margins(frequencies)
+        inside = np.flatnonzero(margins.max(axis=1) > _LEAST_MARGIN)
+        found = np.bincount(margins[inside].argmax(axis=1), minlength=classes)
+        scarce = int(np.quantile(found, 0.25, method="lower"))
+        if scarce < _FEWEST:
+            break
+        quota = base * (_HEADLINES_AN_ARTICLE if recipe.headlines else 1) + per_class
+        chosen, guesses = clearest(margins[inside], np.full(classes, min(quota, scarce)))
+        grown = sample + Sample(pool[inside[chosen]], guesses, np.full(len(chosen), per_class / quota))
     return grown
