@@ -129,7 +129,7 @@ def _loaded(settings: Settings) -> Settings:
     return replace(
         settings,
         vectors=settings.user_vectors(),
-        synonyms=None if settings.synonyms is None else synonym_groups(settings.synonyms),
+        synonyms=None if settings.synonyms is None else tuple(map(tuple, synonym_groups(settings.synonyms))),
         stop_words=None if settings.stop_words is None else word_set(settings.stop_words),
         user_words=None if settings.user_words is None else word_set(settings.user_words),
     )

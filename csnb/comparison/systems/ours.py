@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 
 import numpy as np
@@ -10,12 +10,14 @@ import numpy as np
 from csnb.aliases import BoolArray, FloatArray, IntArray
 from csnb.comparison.corpus import Corpus
 from csnb.comparison.systems.classic import seen_terms
-from csnb.comparison.systems.system import SELECTING, Answers, Fitted, System, saved_size
+from csnb.comparison.systems.system import SELECTING, Answers, Fitted, System, saved_size, word_vectors
 from csnb.files import DATA
 from csnb.model.model import Model
+from csnb.semantics.threshold import Synonyms
 from csnb.training.paper import fit_paper
 from csnb.training.settings import Settings
 from csnb.training.train import train
+from csnb.vectors.word_vectors import WordVectors
 
 _USES = (*SELECTING, "vectors", "synonyms", "threshold")
 _TRAINING_LAYERS = ("text", "model", "vectors", "semantics", "training")
@@ -45,15 +47,22 @@ def fit_plus(
     return _fitted(model, lambda test: model.scored(corpus.texts[test], workers=settings.workers))
 
 
+@lru_cache(maxsize=1)
+def _threshold(vectors: WordVectors, synonyms: Synonyms, given: float | None) -> float:
+    """It is the same for every split, and a whole dictionary of synonyms takes as long as the fit."""
+    return Settings(synonyms=synonyms, threshold=given).choose_threshold(vectors)[0]
+
+
 def _fit_paper(corpus: Corpus, rows: IntArray, settings: Settings) -> Fitted:
     words = corpus.words()[rows]
     seen = seen_terms(words.matrix)
+    threshold = _threshold(word_vectors(settings), settings.synonyms, settings.threshold)
     model = fit_paper(
         words.matrix[:, seen],
         words.vocabulary[seen].tolist(),
         corpus.y[rows],
         list(range(len(corpus.labels))),
-        replace(settings, method="paper", held_out=False),
+        replace(settings, method="paper", threshold=threshold),
     )
     return _fitted(model, lambda test: model.scored_words([line.split() for line in corpus.lines()[test]]))
 
