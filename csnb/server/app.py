@@ -15,7 +15,7 @@ from csnb.errors import CsnbError
 from csnb.model.model import Model
 from csnb.model.results import Prediction
 from csnb.server import schemas
-from csnb.server.requests import parse, read_body, token_check
+from csnb.server.requests import DirectRoute, TokenCheck, parse, read_body
 from csnb.server.settings import ServerSettings
 from csnb.threads import worker_count
 
@@ -77,7 +77,7 @@ def _add_api(app: FastAPI, model: Model, token: str | None) -> None:
     }
 
     def route(method: str, path: str, **options: Any) -> Callable[..., Any]:
-        guards = [Depends(token_check(token))] if token else []
+        guards = [Depends(TokenCheck(token))] if token else []
         return app.api_route(
             path, methods=[method], dependencies=guards, responses={"4XX": refusal}, **options
         )
@@ -98,12 +98,12 @@ def _add_api(app: FastAPI, model: Model, token: str | None) -> None:
         return await to_thread.run_sync(_explain, model, await read_body(request), limiter=threads)
 
     @route("GET", "/v1/model", response_model=schemas.ModelFacts)
-    async def describe_model() -> Response:
+    async def describe_model(_: Request) -> Response:
         facts = {"labels": model.labels, "fingerprint": model.fingerprint, **model.info}
         return _json({**facts, "limits": schemas.LIMITS})
 
     @app.get("/healthz", response_model=schemas.Health)
-    async def health() -> Response:
+    async def health(_: Request) -> Response:
         return _json({"status": "ok"})
 
 
@@ -124,12 +124,14 @@ def create_app(model: Model, settings: ServerSettings) -> FastAPI:
         version=__version__,
         docs_url=None,  # FastAPI's two documentation pages load their scripts from other sites
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
     )
+    app.router.route_class = DirectRoute
     app.add_exception_handler(CsnbError, lambda _, error: _json({"detail": str(error)}, 422))
     if settings.allowed_hosts:
         app.add_middleware(TrustedHostMiddleware, allowed_hosts=settings.allowed_hosts)
     _add_api(app, model, settings.token)
     for path, (name, media_type) in PAGE_FILES.items():
         _add_page_file(app, path, name, media_type)
-    model.classify(["新闻"])  # so that no request waits for what loads on first use
+    model.classify(["新闻"])  # so that the event loop never waits for what loads on first use
     return app

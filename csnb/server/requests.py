@@ -1,28 +1,48 @@
 """Admit, read and check a request. No refusal quotes what was sent."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from secrets import compare_digest
-from typing import Annotated, TypeVar
+from typing import Any, TypeVar
 
 import orjson
-from fastapi import Depends, HTTPException, Request
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi import HTTPException, Request, Response
+from fastapi.routing import APIRoute
+from fastapi.security import HTTPBearer
 from pydantic import ValidationError
-from starlette.requests import ClientDisconnect
+from starlette.requests import ClientDisconnect, HTTPConnection
 
 from csnb.server.schemas import MAX_BODY_BYTES, Question
 
 Asked = TypeVar("Asked", bound=Question)
-Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
-def token_check(token: str) -> Callable[[Credentials], Awaitable[None]]:
-    async def check(given: Credentials) -> None:
-        if given is None or not compare_digest(given.credentials.encode(), token.encode()):
+class DirectRoute(APIRoute):
+    """Hands the request to each dependency, then to the endpoint.
+
+    FastAPI's injection of parameters would double the service's own time on a small request.
+    """
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        guards = [guard.dependency for guard in self.dependencies if guard.dependency]
+
+        async def handle(request: Request) -> Response:
+            for guard in guards:
+                await guard(request)
+            return await self.endpoint(request)
+
+        return handle
+
+
+class TokenCheck(HTTPBearer):
+    def __init__(self, token: str) -> None:
+        super().__init__(scheme_name="token", auto_error=False)
+        self._token = token.encode()
+
+    async def __call__(self, request: HTTPConnection) -> None:
+        given = await super().__call__(request)
+        if given is None or not compare_digest(given.credentials.encode(), self._token):
             message = "Send the service's token in the header Authorization: Bearer TOKEN."
             raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
-
-    return check
 
 
 def _check_size(size: int) -> None:

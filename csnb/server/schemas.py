@@ -40,6 +40,11 @@ class ClassifyRequest(Question):
     top_k: int = Field(1, ge=1, description="Above 1, each result also lists its likeliest labels.")
     min_probability: float = Field(0.0, ge=0, le=1, description="Below this, the label is null.")
 
+    @field_validator("top_k", mode="before")
+    @classmethod
+    def _whole_number(cls, top_k: Any) -> Any:
+        return int(top_k) if isinstance(top_k, float) and top_k.is_integer() else top_k  # in JSON, 2.0 is 2
+
 
 class ExplainRequest(Question):
     texts: Annotated[

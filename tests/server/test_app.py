@@ -38,7 +38,7 @@ def test_top_k_and_min_probability(client, model):
         {"label": label, "probability": pytest.approx(shares[label])} for label in ranked[:2]
     ]
     assert empty == {"label": None, "probability": 0, "top": []}
-    assert len(classify(client, [ARTICLE], top_k=2**63)[0]["top"]) == 3
+    assert len(classify(client, [ARTICLE], top_k=1e30)[0]["top"]) == 3
     assert classify(client, ["今天"], min_probability=1)[0]["label"] is None
 
 
@@ -168,6 +168,7 @@ def test_token_guards_the_api_but_not_health_or_the_page(serve, model):
             assert client.request(method, path, headers={"Authorization": header}).status_code == 401
         headers = {"Authorization": "Bearer s3cret", "Host": "news.example.com"}
         assert client.request(method, path, json={"texts": []}, headers=headers).status_code == 200
+    assert client.get("/openapi.json").json()["paths"]["/v1/classify"]["post"]["security"] == [{"token": []}]
     for path in ("/", "/healthz", "/openapi.json"):
         response = client.get(path)
         assert response.status_code == 200

@@ -37,7 +37,8 @@ def test_shows_the_label_evidence_and_clusters(open_page, client, model):
     submit(page, text)
     explanation = model.explain(text)
     expect(page.locator("#label")).to_have_text("体育")
-    expect(page.locator("#probability")).to_have_text(f"{explanation.probability:.1%}")
+    shown = float(page.text_content("#probability").strip(">%"))
+    assert shown == pytest.approx(100 * explanation.probability, abs=0.11)
     assert page.locator("#probabilities .name").all_text_contents() == list(explanation.probabilities)
     assert page.text_content("#marked") == text
     marked = page.locator("#marked mark").all_text_contents()

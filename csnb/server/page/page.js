@@ -3,8 +3,8 @@
 import { PHRASES, SAMPLE } from "./phrases.js";
 
 const LABELS_SHOWN = 5;
-const CLUSTERS_SHOWN = 5;
-const WORDS_SHOWN = 6;
+const CLUSTERS_SHOWN = 4;
+const WORDS_SHOWN = 5;
 const FAINTEST = 0.08; // of the strongest word; marking weaker ones would colour the whole text
 
 const byId = (id) => document.getElementById(id);
@@ -17,7 +17,8 @@ const state = {
   request: 0,
 };
 const phrases = () => PHRASES[state.language];
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
+// Rounding must not claim certainty.
+const percent = (share) => (share > 0.999 ? ">99.9%" : share < 0.001 ? "<0.1%" : `${(100 * share).toFixed(1)}%`);
 const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(number).toFixed(2)}`;
 
 function element(tag, className, ...children) {

@@ -1,14 +1,14 @@
 // Everything that the page says, in both languages.
 
-export const SAMPLE = `央行宣布降准 释放长期资金约一万亿元
-中国人民银行今天宣布，下调金融机构存款准备金率0.5个百分点。分析人士认为，此举将降低商业银行的资金成本，带动贷款利率下行，缓解小微企业融资难题。
-消息公布后，人民币汇率小幅走强，国债收益率回落。多位经济学家预计，在通胀温和、出口放缓的背景下，货币政策仍有宽松空间，但楼市调控不会因此转向。`;
+export const SAMPLE = `央行宣布降准 银行股与楼市应声回暖
+中国人民银行今天宣布，下调金融机构存款准备金率0.5个百分点。分析人士认为，此举将降低商业银行的资金成本，带动房贷利率下行，购房者的月供有望减少。
+消息公布后，沪指午后翻红，券商板块领涨，人民币汇率小幅走强。多位经济学家预计，在通缩隐忧未消、出口放缓的背景下，货币政策仍有宽松空间，但开发商不应指望房价因此反弹。`;
 
 export const PHRASES = {
   zh: {
     tag: "zh-Hans",
     otherLanguage: "English",
-    tagline: "中文新闻分类，每个结论都有依据",
+    tagline: "有理有据的中文新闻分类",
     article: "新闻",
     placeholder: "粘贴一篇新闻或一条标题。第一行视为标题。",
     classify: "分类",
@@ -22,7 +22,7 @@ export const PHRASES = {
     for: "支持",
     against: "反对",
     similar: "通过近义词计入",
-    pickWord: "颜色越深，作用越大。点选词语可查看它的贡献。",
+    pickWord: "颜色越浓，作用越大。点选词语可查看它的贡献。",
     clusters: "背后的词簇",
     keywords: "关键词",
     expansion: "近义词",
@@ -49,7 +49,7 @@ export const PHRASES = {
     for: "for the label",
     against: "against it",
     similar: "counts through similar words",
-    pickWord: "Darker words weigh more. Pick one to see its contribution.",
+    pickWord: "A stronger colour weighs more. Pick a word to see its contribution.",
     clusters: "Clusters behind it",
     keywords: "Keywords",
     expansion: "Similar",
