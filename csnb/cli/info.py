@@ -16,7 +16,7 @@ def _shown(value: object) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{key} {_shown(item)}" for key, item in value.items())
     if isinstance(value, list):
-        return ", ".join(map(_shown, value))
+        return ", ".join(map(str, value))
     if isinstance(value, float):
         return f"{value:.4g}"
     return f"{value:,}" if type(value) is int else "none" if value is None else str(value)
