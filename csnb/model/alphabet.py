@@ -3,32 +3,36 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from csnb.aliases import IntArray
+from csnb.aliases import BoolArray, IntArray
 from csnb.text.folding import CODE_POINTS, IGNORED, code_points, folded_forms
 from csnb.text.markup import blank_markup
+from csnb.text.spacing import blank_inserted_spaces
 
 LATIN = "0123456789abcdefghijklmnopqrstuvwxyz"
-BREAK = "\uffff"  # stands between texts; it is in no term, so no match crosses it
+BREAK, _STRANGER = "\uffff", "\ufffe"  # no term holds either, so no match crosses one
 SPACE, FIRST_LATIN = 1, 2
 # A Latin character has four symbols, by whether its run goes on before and after it. So runs match whole.
-GOES_ON, CONTINUES = len(LATIN), 2 * len(LATIN)
 END_OF_LONE_LATIN = FIRST_LATIN + len(LATIN)
-UNKNOWN = FIRST_LATIN + 4 * len(LATIN)
-_FIXED = f"{chr(IGNORED)} {LATIN * 4}{BREAK}"
+END_OF_TEXT = FIRST_LATIN + 4 * len(LATIN)
+UNKNOWN = END_OF_TEXT + 1
+_FIXED = f"{chr(IGNORED)} {LATIN * 4}{BREAK}{_STRANGER}"
 MAX_SYMBOLS = 2**16
+# NumPy takes twice as long over a plain number, and one text's time is mostly such overhead.
+_SPACE, _END_OF_TEXT, _FIRST_LATIN, _GOES_ON, _CONTINUES = (
+    np.array(number, np.uint16) for number in (SPACE, END_OF_TEXT, FIRST_LATIN, len(LATIN), 2 * len(LATIN))
+)
 
 
 class Symbols(NamedTuple):
-    """Several texts in a row. Each opens with a space, and closes with a space and a break."""
+    """Several texts in a row. Each opens with a space, and closes with a space and END_OF_TEXT."""
 
     ids: IntArray
-    starts: IntArray  # of each text, then the end
-    dropped: IntArray  # positions in the joined texts that have no symbol
+    ends: IntArray  # where each END_OF_TEXT stands
+    filters: list[BoolArray]  # what each step kept of the joined texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,52 +66,24 @@ class Alphabet:
         return _mark_latin_runs(self._table.take(code_points(BREAK.join([*terms, ""]))))
 
     def encode(self, texts: Sequence[str]) -> Symbols:
-        between = f" {BREAK} "
-        joined = f" {between.join(texts)} {BREAK}"
-        if "<" in joined or "&" in joined:
-            joined = f" {between.join(map(blank_markup, texts))} {BREAK}"
-        ids = self._table.take(code_points(joined), mode="clip")
-        starts = np.array([0, *accumulate([len(text) + len(between) for text in texts])])
-        dropped = _needless_blanks(ids, starts)
-        if len(dropped):
-            ids, starts = _without(ids, dropped), starts - dropped.searchsorted(starts)
-        return Symbols(_mark_latin_runs(ids), starts, dropped)
+        """Markup and ignored characters go, and each run of white space becomes one space."""
+        joined = f" {BREAK} ".join(map(blank_inserted_spaces, map(blank_markup, texts)))
+        ids, filters = self._table.take(code_points(f" {joined} {BREAK}"), mode="clip"), []
+        if np.count_nonzero(ids) < len(ids):
+            filters.append(ids != IGNORED)
+            ids = ids[filters[-1]]
+        solid = ids != _SPACE
+        solid[:-1] |= solid[1:]
+        ids = ids[solid]
+        ends = (ids == _END_OF_TEXT).nonzero()[0]
+        if len(ends) > len(texts):
+            return self.encode([text.replace(BREAK, _STRANGER) for text in texts])
+        return Symbols(_mark_latin_runs(ids), ends, [*filters, solid])
 
 
 def _mark_latin_runs(ids: IntArray) -> IntArray:
-    """For symbols with no ignored ones among them."""
-    latin = ((ids < END_OF_LONE_LATIN) & (ids != SPACE)).nonzero()[0]
-    joins = latin[1:][latin[1:] - latin[:-1] == 1]
-    ids[joins - 1] += GOES_ON
-    ids[joins] += CONTINUES
+    latin = ids - _FIRST_LATIN < _GOES_ON
+    joins, before, after = latin[1:] & latin[:-1], ids[:-1], ids[1:]
+    before += joins * _GOES_ON
+    after += joins * _CONTINUES
     return ids
-
-
-def _needless_blanks(ids: IntArray, starts: IntArray) -> IntArray:
-    """Ignored characters, each space after a run's first, and the spaces that a segmenter put in."""
-    blanks = (ids <= SPACE).nonzero()[0]
-    spaces = ids[blanks].nonzero()[0]  # as places in `blanks`
-    letters_before = blanks[spaces] - spaces
-    firsts = np.concatenate([[True], letters_before[1:] != letters_before[:-1]])
-    spaces, letters_before = spaces[firsts], letters_before[firsts]
-
-    opening = blanks[spaces].searchsorted(starts)  # each text's opening space
-    closing, opening = opening[1:] - 1, opening[:-1]
-    gaps = closing - opening
-    # Segmented Chinese has under two letters a word; headlines and English have far more between spaces.
-    segmented = letters_before[closing] - letters_before[opening] < 3 * gaps
-    if np.count_nonzero(segmented):
-        latin = ids[ids > SPACE] < END_OF_LONE_LATIN
-        inserted = (segmented & (gaps > 2)).repeat(gaps + 1) & ~(
-            latin[letters_before - 1] & latin[letters_before]
-        )
-        inserted[opening] = inserted[closing] = False
-        spaces = spaces[~inserted]
-    return _without(blanks, spaces)
-
-
-def _without(values: IntArray, places: IntArray) -> IntArray:
-    """`np.delete`, less its checks, which take longer than the work on one text."""
-    dropped = np.zeros(len(values), bool)
-    dropped[places] = True
-    return values[~dropped]

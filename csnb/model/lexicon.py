@@ -9,16 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csnb.aliases import BoolArray, IntArray
-from csnb.model.alphabet import UNKNOWN, Alphabet, Symbols
+from csnb.aliases import BoolArray, FloatArray, IntArray
+from csnb.model.alphabet import END_OF_TEXT, UNKNOWN, Alphabet, Symbols
 from csnb.model.trie import NO_TERM, Trie, build_trie
 from csnb.text.folding import fold, from_code_points
 
 LEAD_WEIGHT = 3
 TERM_BITS = 21  # a count's key is text << TERM_BITS | term, in 32 bits
 MAX_TERMS = 2**TERM_BITS - 1
+_TERM_MASK = np.array(MAX_TERMS, np.uint32)
 _BATCH_TEXTS = 2 ** (32 - TERM_BITS) - 1
-_BATCH_CHARACTERS = 60_000  # the working arrays stay in cache
+_BATCH_CHARACTERS = 80_000  # the working arrays stay in cache
 _TEXT_KEYS = np.arange(_BATCH_TEXTS + 1, dtype=np.uint32) << TERM_BITS
 
 
@@ -26,7 +27,7 @@ class Counts(NamedTuple):
     """Text i holds `terms[bounds[i]:bounds[i + 1]]`, in rising order. Each text's first is NO_TERM."""
 
     terms: IntArray
-    counts: IntArray
+    counts: FloatArray
     bounds: IntArray
 
 
@@ -38,6 +39,8 @@ class Occurrences(NamedTuple):
 
 def batches(texts: Sequence[str]) -> list[Sequence[str]]:
     """Runs of texts that `Lexicon.count` takes at once."""
+    if len(texts) == 1:
+        return [texts]
     ends = list(accumulate(map(len, texts)))
     runs, start = [], 0
     while start < len(texts):
@@ -50,7 +53,7 @@ def batches(texts: Sequence[str]) -> list[Sequence[str]]:
 def _trie_of(terms: Sequence[str], alphabet: Alphabet) -> Trie:
     symbols = alphabet.spell(terms)
     lengths = np.fromiter(map(len, terms), np.intp, len(terms))
-    if len(terms) > MAX_TERMS or np.count_nonzero(symbols == UNKNOWN) != len(terms):
+    if len(terms) > MAX_TERMS or np.count_nonzero(symbols == END_OF_TEXT) != len(terms) or UNKNOWN in symbols:
         raise AssertionError("too many terms, or terms outside the alphabet")
     return build_trie(symbols, (lengths + 1).cumsum() - lengths - 1, lengths, len(alphabet.characters))
 
@@ -99,26 +102,23 @@ class Lexicon:
         return np.tile([True, False], len(sizes)).repeat(np.column_stack([leads, sizes - leads]).ravel())
 
     def count(self, symbols: Symbols) -> Counts:
-        text_keys = _TEXT_KEYS[: len(symbols.starts)]
+        text_keys = _TEXT_KEYS[: len(symbols.ends) + 1]
         keys, levels = self.trie.walk(symbols.ids)
         starts = np.concatenate(levels)
         if len(text_keys) == 2:  # the same in fewer calls, which is where one text's time goes
             leading = keys[starts < self.lead]
         else:
-            sizes = symbols.starts[1:] - symbols.starts[:-1]
+            sizes = np.diff(symbols.ends, prepend=-1)
             keys |= text_keys[:-1].repeat(sizes).take(starts, mode="clip")
             leading = keys[self._in_lead(sizes).take(starts, mode="clip")] if self.lead else keys[:0]
-        keys = np.concatenate([keys, text_keys[:-1], *[leading] * (LEAD_WEIGHT - 1)])
+        # The text keys give each text a NO_TERM, and the last of them closes the last run of equal keys.
+        keys = np.concatenate([keys, text_keys, *[leading] * (LEAD_WEIGHT - 1)])
         keys.sort()
-
-        changes = np.empty(len(keys) + 1, bool)
-        changes[0] = changes[-1] = True
-        np.not_equal(keys[1:], keys[:-1], out=changes[1:-1])
-        runs = changes.nonzero()[0]
-        distinct = keys.take(runs[:-1], mode="clip")
-        return Counts(
-            (distinct & MAX_TERMS).astype(np.intp), runs[1:] - runs[:-1], distinct.searchsorted(text_keys)
-        )
+        lasts = (keys[1:] != keys[:-1]).nonzero()[0]
+        distinct, counts = keys.take(lasts, mode="clip"), lasts.astype(np.float32)
+        counts[1:] = lasts[1:] - lasts[:-1]
+        counts[0] += 1
+        return Counts((distinct & _TERM_MASK).astype(np.intp), counts, distinct.searchsorted(text_keys))
 
     @cached_property
     def _nodes(self) -> IntArray:

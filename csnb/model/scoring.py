@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
+from operator import getitem
 from typing import NamedTuple
 
 import numpy as np
 
 from csnb.aliases import BoolArray, FloatArray, IntArray
 from csnb.model.lexicon import LEAD_WEIGHT, Counts, Lexicon, Occurrences
+from csnb.model.trie import NO_TERM
 
 _TERMS_WORTH_A_PRODUCT = 100  # for shorter texts, a matrix product each costs more than it saves
-_ONE, _TINY = np.float32(1), np.float32(1e-12)
+_ONE, _NO_LENGTH = np.array(1, np.float32), np.array(1e-9, np.float32)
 
 
 class Attribution(NamedTuple):
@@ -23,15 +25,14 @@ class Attribution(NamedTuple):
     scores: FloatArray  # (occurrences, classes)
 
 
-def damped(counts: IntArray) -> FloatArray:
-    """1 + log(count)."""
-    frequencies = np.log(counts.astype(np.float32))
-    frequencies += _ONE
-    return frequencies
+def damped(counts: FloatArray) -> FloatArray:
+    return _ONE + np.log(counts)
 
 
 def _weighted_sums(rows: FloatArray, weights: FloatArray, bounds: IntArray) -> FloatArray:
-    if len(rows) < _TERMS_WORTH_A_PRODUCT * (len(bounds) - 2):
+    if len(bounds) == 2:
+        return weights.dot(rows)[None]
+    if len(rows) < _TERMS_WORTH_A_PRODUCT * len(bounds):
         rows *= weights[:, None]
         return np.add.reduceat(rows, bounds[:-1])
     return np.array([weights[start:end].dot(rows[start:end]) for start, end in pairwise(bounds.tolist())])
@@ -49,7 +50,9 @@ class ScanScorer:
 
     @cached_property
     def _weights(self) -> FloatArray:
-        return self.weights.astype(np.float32)
+        weights = self.weights.astype(np.float32)
+        weights[NO_TERM] = 1e-12  # so that no length is 0
+        return weights
 
     def _lengths(self, counts: Counts, frequencies: FloatArray) -> FloatArray:
         weighted = self._weights.take(counts.terms, mode="clip") * frequencies
@@ -61,17 +64,17 @@ class ScanScorer:
         frequencies = damped(counts.counts)
         lengths = self._lengths(counts, frequencies)
         sums = _weighted_sums(self._table.take(counts.terms, axis=0, mode="clip"), frequencies, counts.bounds)
-        return sums / (lengths + _TINY)[:, None], lengths > 0
+        return sums / lengths[:, None], lengths > _NO_LENGTH
 
     def attribute(self, text: str) -> Attribution:
         symbols = self.lexicon.encode([text])
         counts, found = self.lexicon.count(symbols), self.lexicon.occurrences(symbols)
         frequencies = damped(counts.counts)
-        per_count = frequencies / counts.counts / (self._lengths(counts, frequencies) + _TINY)
+        per_count = frequencies / counts.counts / self._lengths(counts, frequencies)
         shares = per_count[counts.terms.searchsorted(found.terms)]
         shares[found.starts < self.lexicon.lead] *= LEAD_WEIGHT
         # The symbols open with a space of their own, hence the -1.
-        origins = np.delete(np.arange(len(symbols.ids) + len(symbols.dropped)) - 1, symbols.dropped)
+        origins = reduce(getitem, symbols.filters, np.arange(len(symbols.filters[0])) - 1)
         return Attribution(origins, found, self._table[found.terms] * shares[:, None])
 
     def word(self, term: int) -> str:

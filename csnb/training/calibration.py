@@ -18,16 +18,18 @@ def losses(truth: IntArray, scores: FloatArray) -> FloatArray:
     return -log_softmax(scores, axis=1)[np.arange(len(truth)), truth]
 
 
-def sharpness(truth: IntArray, margins: FloatArray) -> float:
+def sharpness(truth: IntArray, margins: FloatArray, typical: float = TYPICAL_SHARPNESS) -> float:
     """The factor on margins that makes their softmax likeliest: an inverse temperature."""
+
+    if not len(truth):
+        return typical
 
     def cost(log_ratio: float) -> float:
         return float(
-            losses(truth, margins * TYPICAL_SHARPNESS * np.exp(log_ratio)).sum()
-            + _PRIOR_WEIGHT * log_ratio**2
+            losses(truth, margins * typical * np.exp(log_ratio)).sum() + _PRIOR_WEIGHT * log_ratio**2
         )
 
-    return float(TYPICAL_SHARPNESS * np.exp(minimize_scalar(cost, bounds=(-5, 3), method="bounded").x))
+    return float(typical * np.exp(minimize_scalar(cost, bounds=(-5, 3), method="bounded").x))
 
 
 def advantage(truth: IntArray, margins: FloatArray, rival: FloatArray) -> float:

@@ -12,12 +12,13 @@ from scipy.sparse import csr_array, hstack, vstack
 from csnb.aliases import FloatArray, IntArray
 from csnb.model.clusters import NO_CLUSTER
 from csnb.semantics.clusters import NO_ROW, cluster_words
+from csnb.threads import map_in_threads
 from csnb.training.bayes import class_totals, log_likelihoods
 from csnb.training.recipe import Recipe
 from csnb.training.spaces import Space
 
 _SMOOTHING = 0.1
-_ROWS_AT_ONCE = 2000
+_ROWS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,7 @@ class Block:
         cls, columns: IntArray, weights: FloatArray, width: int, basis: FloatArray | None = None
     ) -> "Block":
         """Term t adds `weights[t]` to `columns[t]`, unless that is negative."""
-        placed = columns >= 0
+        placed = (columns >= 0) & (weights > 0)
         bounds = np.concatenate([[0], placed.cumsum()]).astype(np.int32)
         return cls(
             csr_array((weights[placed], columns[placed].astype(np.int32), bounds), (len(columns), width)),
@@ -45,7 +46,15 @@ class Block:
 
     def features(self, frequencies: csr_array) -> csr_array:
         loaded = frequencies @ self.loadings
-        return loaded if self.basis is None else csr_array(loaded @ self.basis)
+        if self.basis is None:
+            return loaded
+        columns, bounds = (
+            np.arange(self.width, dtype=np.int32),
+            np.arange(loaded.shape[0] + 1, dtype=np.int32),
+        )
+        return csr_array(
+            ((loaded @ self.basis).ravel(), np.tile(columns, len(bounds) - 1), bounds * self.width)
+        )
 
     def fold(self, coefficients: FloatArray) -> FloatArray:
         """Each term's class scores, from the features' of shape (width, classes)."""
@@ -92,13 +101,12 @@ class Features:
         columns = np.full(len(weights), -1)
         columns[keywords] = np.arange(len(keywords))
 
-        last = spaces[-1]
-        rows = last.word_rows
         if not recipe.similar_words:
-            weights[columns < 0], rows = 0, np.where(columns < 0, NO_ROW, rows)
+            weights[columns < 0] = 0
+        last, counts = spaces[-1], weights > 0
+        rows = np.where(counts, last.word_rows, NO_ROW)
         founders = keywords[rows[keywords] != NO_ROW][: recipe.cluster_keywords]
         clusters = cluster_words(founders, rows, last.matrix, threshold)
-        counts = weights > 0
         blocks = [
             Block.of(columns, weights, len(keywords)),
             Block.of(clusters, last.weights, int(clusters.max(initial=NO_CLUSTER)) + 1),
@@ -109,7 +117,7 @@ class Features:
         ]
         return cls(keywords, clusters, weights, blocks)
 
-    def matrix(self, frequencies: csr_array) -> tuple[csr_array, FloatArray]:
+    def matrix(self, frequencies: csr_array, workers: int | None) -> tuple[csr_array, FloatArray]:
         """The blocks side by side, and for each the factor that would give it a median length of 1."""
         inverse_lengths = 1 / (lengths(frequencies, self.weights) + 1e-12)
 
@@ -123,8 +131,6 @@ class Features:
         sample = blocks(slice(0, texts, -(-texts // _ROWS_AT_ONCE)))
         sizes = [np.sqrt(block.power(2).sum(axis=1)) for block in sample]
         factors = np.array([1 / np.median(size[size > 0]) if size.any() else 0 for size in sizes])
-        parts = [
-            hstack(blocks(slice(start, start + _ROWS_AT_ONCE)), format="csr")
-            for start in range(0, texts, _ROWS_AT_ONCE)
-        ]
+        runs = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, texts, _ROWS_AT_ONCE)]
+        parts = list(map_in_threads(lambda rows: hstack(blocks(rows), format="csr"), runs, workers))
         return vstack(parts, format="csr", dtype=np.float64), factors

@@ -77,7 +77,7 @@ class Fitter:
         frequencies = self.frequencies[sample.rows]
         keywords = self._keywords(frequencies, sample.y, recipes[0].keywords)
         features = Features.of(frequencies, sample.y, keywords, self.spaces, self.threshold, recipes[0])
-        matrix, factors = features.matrix(frequencies)
+        matrix, factors = features.matrix(frequencies, self.settings.workers)
         del frequencies
         widths = [block.width for block in features.blocks]
         fits = []

@@ -75,7 +75,7 @@ def train_plus(
 ) -> Model:
     distinct, classes = examples.subset(examples.distinct()), len(examples.labels)
     segmenter = settings.make_segmenter()
-    vectors = prepared_vectors(settings.user_vectors(), recipe.width)
+    vectors = prepared_vectors(settings.user_vectors(), recipe.width, recipe.topic_words)
     threshold, threshold_source = settings.choose_threshold(vectors[-1])
 
     # A class's name is one more text of that class, where every name is a known word.
@@ -102,7 +102,7 @@ def train_plus(
     if choice.uses_pool:
         sample = with_guesses(quick, sample, pool, choice.recipe, quick.fit(sample, [choice.recipe])[0])
     [fit] = fitter.fit(sample, [choice.recipe])
-    factor = sharpness(choice.truth, choice.margins)
+    factor = sharpness(choice.truth, choice.margins, recipe.sharpness)
     scorer, clusters = assemble(replace(fit, table=fit.table * factor), terms, spaces, sample, choice.recipe)
     info = {
         "method": "plus",

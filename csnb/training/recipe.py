@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from csnb.training.calibration import TYPICAL_SHARPNESS
 from csnb.training.examples import Examples
 
 LONGEST_HEADLINE = 120  # a median length above this makes the texts articles
@@ -14,7 +15,8 @@ _TABLE_CELLS = 4_000_000
 class Recipe:
     """Block weights are median lengths, relative to the keywords' block."""
 
-    headlines: bool  # single characters and pairs seen once are terms too
+    headlines: bool  # single characters are terms too
+    fewest: int  # occurrences that make a pair or a Latin run a candidate
     lead: int
     keywords: int
     similar_words: int  # how many words beyond the keywords the model keeps
@@ -24,6 +26,8 @@ class Recipe:
     cluster_weight: float
     c: float
     cluster_keywords: int = 2000
+    sharpness: float = TYPICAL_SHARPNESS
+    topic_words: bool = True  # off only to measure what they add
 
     def rivals(self, has_user_vectors: bool) -> list["Recipe"]:
         """For classes that topics describe badly, for noisy labels, and for poor vectors."""
@@ -49,9 +53,10 @@ def recipe_for(examples: Examples) -> Recipe:
     plenty = texts > (30_000 if headlines else 2000)
     return Recipe(
         headlines=headlines,
+        fewest=1 if headlines or texts < 50 else 2 if texts < 5000 else 4,
         lead=0 if headlines else 32,
         keywords=100_000 if headlines else int(np.clip(60 * texts, 3000, max(40_000, 500 * classes))),
-        similar_words=min(50_000 if plenty else 200_000, max(_TABLE_CELLS // classes, 30_000)),
+        similar_words=min(50_000 if plenty else 150_000, max(_TABLE_CELLS // classes, 30_000)),
         width=64 if plenty else 192,
         vector_weight=vector_weight,
         user_vector_weight=vector_weight,

@@ -7,7 +7,7 @@ import numpy as np
 
 from csnb.aliases import FloatArray, IntArray
 from csnb.semantics.clusters import NO_ROW
-from csnb.vectors.bundled import bundled_vectors
+from csnb.vectors.bundled import bundled_vectors, general_vectors
 from csnb.vectors.geometry import whitened
 from csnb.vectors.word_vectors import WordVectors
 
@@ -38,9 +38,9 @@ class Space:
         )
 
 
-def prepared_vectors(user: WordVectors | None, width: int) -> list[WordVectors]:
+def prepared_vectors(user: WordVectors | None, width: int, topic_words: bool = True) -> list[WordVectors]:
     """The bundled vectors, then the user's if there are any, on their first principal components."""
-    bundled = bundled_vectors()
+    bundled = bundled_vectors() if topic_words else general_vectors()
     prepared = [replace(bundled, matrix=np.ascontiguousarray(bundled.matrix[:, :width]))]
     if user is not None:
         rows, row_of_word = np.unique(user.rows[:_MOST_USER_WORDS], return_inverse=True)

@@ -9,7 +9,16 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from csnb.aliases import BoolArray, IntArray
-from csnb.model.alphabet import BREAK, END_OF_LONE_LATIN, FIRST_LATIN, SPACE, UNKNOWN, Alphabet, Symbols
+from csnb.model.alphabet import (
+    BREAK,
+    END_OF_LONE_LATIN,
+    END_OF_TEXT,
+    FIRST_LATIN,
+    SPACE,
+    UNKNOWN,
+    Alphabet,
+    Symbols,
+)
 from csnb.model.lexicon import Lexicon, batches
 from csnb.model.scoring import damped
 from csnb.text.folding import CODE_POINTS, code_points, fold_characters, from_code_points
@@ -65,7 +74,7 @@ def _pairs(keys: IntArray, alphabet: Alphabet, meaningful: BoolArray) -> list[st
 def _latin_runs(encoded: list[Symbols], alphabet: Alphabet, fewest: int) -> list[str]:
     runs: Counter[str] = Counter()
     for ids, _, _ in encoded:
-        in_run = (ids >= END_OF_LONE_LATIN) & (ids < UNKNOWN)
+        in_run = (ids >= END_OF_LONE_LATIN) & (ids < END_OF_TEXT)
         with_next = (in_run[1:] | in_run[:-1]).nonzero()[0] + 1
         runs.update(
             from_code_points(alphabet.characters[np.where(in_run[with_next], ids[with_next], SPACE)]).split()
@@ -117,7 +126,7 @@ def find_terms(
     alphabet = _alphabet([*runs, ["".join([*known, *silenced])]])
     encoded = list(map_in_threads(alphabet.encode, runs, workers))
 
-    meaningful, fewest = _meaningful(alphabet, stop_words), 1 if recipe.headlines or len(texts) < 50 else 2
+    meaningful, fewest = _meaningful(alphabet, stop_words), recipe.fewest
     keys, counts = np.unique(
         np.concatenate([_pair_keys(symbols.ids) for symbols in encoded]), return_counts=True
     )

@@ -12,14 +12,12 @@ from csnb.model.alphabet import Alphabet
 from csnb.model.lexicon import LEAD_WEIGHT, Lexicon, batches
 from csnb.text.folding import code_points, fold_characters
 from csnb.text.markup import blank_markup
+from csnb.text.spacing import blank_inserted_spaces
 
 
 def tidy(text):
-    pieces = fold_characters(blank_markup(text)).replace("\0", "").split()
-    joined = " ".join(pieces)
-    if len(pieces) > 2 and len("".join(pieces)) < 3 * len(pieces):
-        joined = re.sub("(?<![a-z0-9]) | (?![a-z0-9])", "", joined)
-    return f" {joined} " if pieces else " "
+    pieces = fold_characters(blank_inserted_spaces(blank_markup(text))).replace("\0", "").split()
+    return " ".join(["", *pieces, ""])
 
 
 def spans(term, text):

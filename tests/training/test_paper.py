@@ -56,6 +56,8 @@ def test_unseen_words_count_by_expansion_and_a_keyword_with_no_vector_stands_alo
         vectors=vectors,
         synonyms=[["足球", "篮球"], ["股票", "排球"]],
     )
-    assert model.info["threshold"] == pytest.approx((0.9 / np.hypot(0.9, 0.1) + 0.05 / np.hypot(0.95, 0.05)) / 2)
+    assert model.info["threshold"] == pytest.approx(
+        (0.9 / np.hypot(0.9, 0.1) + 0.05 / np.hypot(0.95, 0.05)) / 2
+    )
     assert model.predict(["排球", "基金", "涨停", "天气"]) == ["体育", "财经", "财经", None]
     assert model.info["clusters"] == 3

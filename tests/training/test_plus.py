@@ -36,7 +36,7 @@ def test_the_folded_table_scores_as_the_svm_on_its_features(news):
     fitter = Fitter(terms.frequencies, [Space.of(vectors, terms.words)], 0.5, np.empty(0, int), settings)
     [fit] = fitter.for_counted_terms().fit(Sample(np.arange(180), examples.y, np.ones(180)), [recipe])
     normalised = terms.frequencies.toarray() / lengths(terms.frequencies, fit.features.weights)[:, None]
-    matrix, _ = fit.features.matrix(terms.frequencies)
+    matrix, _ = fit.features.matrix(terms.frequencies, 1)
     coefficients = np.random.default_rng(0).normal(size=(matrix.shape[1], 3))
     parts = np.split(coefficients, np.cumsum([block.width for block in fit.features.blocks])[:-1])
     table = sum(block.fold(part) for block, part in zip(fit.features.blocks, parts, strict=True))
