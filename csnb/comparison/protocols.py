@@ -125,7 +125,7 @@ class _Study:
 
 
 def _loaded(settings: Settings) -> Settings:
-    """Files and iterators are read once, so that stored runs go by their content and not by their name."""
+    """Files and iterators are read once, into values that hash, so that stored runs go by their content."""
     return replace(
         settings,
         vectors=settings.user_vectors(),

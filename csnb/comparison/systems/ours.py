@@ -1,9 +1,10 @@
 """The project's own two methods."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import fields, replace
 from functools import cache, lru_cache
 from hashlib import sha256
+from typing import Any, cast
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from csnb.comparison.systems.classic import seen_terms
 from csnb.comparison.systems.system import SELECTING, Answers, Fitted, System, saved_size, word_vectors
 from csnb.files import DATA
 from csnb.model.model import Model
-from csnb.semantics.threshold import Synonyms
 from csnb.training.paper import fit_paper
 from csnb.training.settings import Settings
 from csnb.training.train import train
@@ -48,7 +48,7 @@ def fit_plus(
 
 
 @lru_cache(maxsize=1)
-def _threshold(vectors: WordVectors, synonyms: Synonyms, given: float | None) -> float:
+def _threshold(vectors: WordVectors, synonyms: Any, given: float | None) -> float:
     """It is the same for every split, and a whole dictionary of synonyms takes as long as the fit."""
     return Settings(synonyms=synonyms, threshold=given).choose_threshold(vectors)[0]
 
@@ -56,7 +56,7 @@ def _threshold(vectors: WordVectors, synonyms: Synonyms, given: float | None) ->
 def _fit_paper(corpus: Corpus, rows: IntArray, settings: Settings) -> Fitted:
     words = corpus.words()[rows]
     seen = seen_terms(words.matrix)
-    threshold = _threshold(word_vectors(settings), settings.synonyms, settings.threshold)
+    threshold = _threshold(word_vectors(settings), cast(Hashable, settings.synonyms), settings.threshold)
     model = fit_paper(
         words.matrix[:, seen],
         words.vocabulary[seen].tolist(),
