@@ -11,7 +11,7 @@ from csnb.text.folding import IGNORED
 
 INVISIBLE = {0x034F, *range(0xFE00, 0xFE10), 0xFFFD}
 # The halves of pairs that NFKC leaves apart, though typists and width converters swap them.
-PUNCTUATION = dict(zip("“”「」『』‘’‧・•—–―−⋯", "\"\"\"\"\"\"''···----…", strict=True))
+PUNCTUATION = dict(zip("“”「」『』‘’‧・•—–―−⋯", '""""""\'\'···----…', strict=True))
 # OpenCC settles these by the word that they stand in. `folding.py` spells the exceptions back.
 BY_WORD = dict(zip("么瞭甦藉彷揹薰甯瑯俱覆锺", "么了苏借仿背熏宁琅具复钟", strict=True))
 

@@ -29,6 +29,14 @@ def damped(counts: FloatArray) -> FloatArray:
     return _ONE + np.log(counts)
 
 
+def divisors(lengths: FloatArray, usual_length: float | None) -> FloatArray:
+    """What a text's sums are divided by.
+
+    Sums outgrow the length, which would make a model of headlines far too sure of articles.
+    """
+    return lengths if usual_length is None else lengths * np.maximum(lengths / usual_length, _ONE) ** 0.6
+
+
 def _weighted_sums(rows: FloatArray, weights: FloatArray, bounds: IntArray) -> FloatArray:
     if len(bounds) == 2:
         return weights.dot(rows)[None]
@@ -43,6 +51,7 @@ class ScanScorer:
     lexicon: Lexicon
     table: FloatArray  # (terms + 1, classes), in half precision
     weights: FloatArray  # what each term adds to a text's length
+    usual_length: float | None  # for a model of headlines
 
     @cached_property
     def _table(self) -> FloatArray:
@@ -54,15 +63,15 @@ class ScanScorer:
         weights[NO_TERM] = 1e-12  # so that no length is 0
         return weights
 
-    def _lengths(self, counts: Counts, frequencies: FloatArray) -> FloatArray:
+    def _divisors(self, counts: Counts, frequencies: FloatArray) -> FloatArray:
         weighted = self._weights.take(counts.terms, mode="clip") * frequencies
-        return np.sqrt(np.add.reduceat(weighted * weighted, counts.bounds[:-1]))
+        return divisors(np.sqrt(np.add.reduceat(weighted * weighted, counts.bounds[:-1])), self.usual_length)
 
     def scores(self, texts: Sequence[str]) -> tuple[FloatArray, BoolArray]:
         """For one of `batches`: scores of shape (texts, classes), and which texts held any evidence."""
         counts = self.lexicon.count(self.lexicon.encode(texts))
         frequencies = damped(counts.counts)
-        lengths = self._lengths(counts, frequencies)
+        lengths = self._divisors(counts, frequencies)
         sums = _weighted_sums(self._table.take(counts.terms, axis=0, mode="clip"), frequencies, counts.bounds)
         return sums / lengths[:, None], lengths > _NO_LENGTH
 
@@ -70,7 +79,7 @@ class ScanScorer:
         symbols = self.lexicon.encode([text])
         counts, found = self.lexicon.count(symbols), self.lexicon.occurrences(symbols)
         frequencies = damped(counts.counts)
-        per_count = frequencies / counts.counts / self._lengths(counts, frequencies)
+        per_count = frequencies / counts.counts / self._divisors(counts, frequencies)
         shares = per_count[counts.terms.searchsorted(found.terms)]
         shares[found.starts < self.lexicon.lead] *= LEAD_WEIGHT
         # The symbols open with a space of their own, hence the -1.

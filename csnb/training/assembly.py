@@ -47,6 +47,6 @@ def assemble(
     members = np.flatnonzero(clusters != NO_CLUSTER)
     summing = membership(clusters[members], members, (int(of_term.max()) + 1, len(keywords)))
     strength = summing @ strengths(totals, fit.table[keywords])
-    return ScanScorer(lexicon, table, weights), TermClusters(
+    return ScanScorer(lexicon, table, weights, fit.features.usual_length), TermClusters(
         of_term, len(keywords), strength.astype(np.float32)
     )

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, hstack, vstack
 
 from csnb.aliases import FloatArray, IntArray
 from csnb.model.clusters import NO_CLUSTER
+from csnb.model.scoring import divisors
 from csnb.semantics.clusters import NO_ROW, cluster_words
 from csnb.threads import map_in_threads
 from csnb.training.bayes import class_totals, log_likelihoods
@@ -73,7 +74,7 @@ def keyword_weights(frequencies: csr_array, y: IntArray, keywords: IntArray) -> 
     return (weights / np.median(weights)).astype(np.float32)
 
 
-def lengths(frequencies: csr_array, weights: FloatArray) -> FloatArray:
+def _lengths(frequencies: csr_array, weights: FloatArray) -> FloatArray:
     squares = csr_array((frequencies.data**2, frequencies.indices, frequencies.indptr), frequencies.shape)
     return np.sqrt(squares @ weights[: frequencies.shape[1]] ** 2)
 
@@ -83,6 +84,7 @@ class Features:
     keywords: IntArray
     clusters: IntArray  # of each term
     weights: FloatArray  # what each term adds to a text's length
+    usual_length: float | None
     blocks: list[Block]  # keywords, clusters, then a block for each space
 
     @classmethod
@@ -115,11 +117,15 @@ class Features:
                 for space in spaces
             ),
         ]
-        return cls(keywords, clusters, weights, blocks)
+        usual = 1.5 * max(float(np.median(_lengths(frequencies, weights))), 1) if recipe.headlines else None
+        return cls(keywords, clusters, weights, usual, blocks)
+
+    def divisors(self, frequencies: csr_array) -> FloatArray:
+        return divisors(_lengths(frequencies, self.weights), self.usual_length) + 1e-12
 
     def matrix(self, frequencies: csr_array, workers: int | None) -> tuple[csr_array, FloatArray]:
         """The blocks side by side, and for each the factor that would give it a median length of 1."""
-        inverse_lengths = 1 / (lengths(frequencies, self.weights) + 1e-12)
+        inverse_lengths = 1 / self.divisors(frequencies)
 
         def blocks(rows: slice) -> list[csr_array]:
             part = frequencies[rows]

@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 from csnb.aliases import FloatArray, IntArray
 from csnb.errors import CsnbError
 from csnb.semantics.keywords import select_keywords
-from csnb.training.features import Features, lengths
+from csnb.training.features import Features
 from csnb.training.recipe import Recipe
 from csnb.training.settings import Settings
 from csnb.training.spaces import Space
@@ -44,7 +44,7 @@ class Fit:
 
     def margins(self, frequencies: csr_array) -> FloatArray:
         sums = frequencies @ self.table[: frequencies.shape[1]]
-        return sums / (lengths(frequencies, self.features.weights) + 1e-12)[:, None] + self.bias
+        return sums / self.features.divisors(frequencies)[:, None] + self.bias
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -44,7 +45,7 @@ def count_by_scan(terms, texts, silenced=(), lead=0):
     lexicon = Lexicon.of(terms, alphabet, silenced, lead)
     for run in batches(texts):
         found, counts, bounds = lexicon.count(lexicon.encode(run))
-        for start, end in zip(bounds[:-1], bounds[1:], strict=True):
+        for start, end in pairwise(bounds):
             yield {
                 terms[term - 1]: count
                 for term, count in zip(found[start:end], counts[start:end], strict=True)

@@ -23,7 +23,8 @@ def probabilities_by_loop(model, text):
     for term, count in zip(terms, counts, strict=True):
         scores += (1 + math.log(count)) * model.scorer.table[term].astype(float)
         length += ((1 + math.log(count)) * float(model.scorer.weights[term])) ** 2
-    odds = np.exp(scores / math.sqrt(length) + model.bias)
+    length = math.sqrt(length)
+    odds = np.exp(scores / length / max(1, length / model.scorer.usual_length) ** 0.6 + model.bias)
     return odds / odds.sum()
 
 

@@ -9,7 +9,6 @@ import csnb
 from csnb import CsnbError
 from csnb.training.calibration import sharpness
 from csnb.training.examples import Examples
-from csnb.training.features import lengths
 from csnb.training.margins import Fitter, Sample
 from csnb.training.recipe import recipe_for
 from csnb.training.settings import Settings
@@ -35,7 +34,7 @@ def test_the_folded_table_scores_as_the_svm_on_its_features(news):
     terms = find_terms(examples.texts, vectors.words[:30_000], settings.make_segmenter(), recipe, 1)
     fitter = Fitter(terms.frequencies, [Space.of(vectors, terms.words)], 0.5, np.empty(0, int), settings)
     [fit] = fitter.for_counted_terms().fit(Sample(np.arange(180), examples.y, np.ones(180)), [recipe])
-    normalised = terms.frequencies.toarray() / lengths(terms.frequencies, fit.features.weights)[:, None]
+    normalised = terms.frequencies.toarray() / fit.features.divisors(terms.frequencies)[:, None]
     matrix, _ = fit.features.matrix(terms.frequencies, 1)
     coefficients = np.random.default_rng(0).normal(size=(matrix.shape[1], 3))
     parts = np.split(coefficients, np.cumsum([block.width for block in fit.features.blocks])[:-1])
