@@ -7,7 +7,7 @@ from copy import copy
 from typing import Any
 
 from csnb.errors import CsnbError, needs_extra
-from csnb.vectors.progress import progress_bar
+from csnb.progress import progress_bar
 
 CONNECT_SECONDS = 10
 

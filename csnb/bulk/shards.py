@@ -13,10 +13,10 @@ from csnb.bulk.streaming import classify_records
 from csnb.bulk.writing import save_results
 from csnb.errors import CsnbError
 from csnb.model.model import Model
+from csnb.progress import progress_bar
 from csnb.readers import ReadOptions, data_files, read_batches
+from csnb.stamps import STANDARD_INPUT, stamp
 from csnb.vectors.corpus import Mapper
-from csnb.vectors.progress import progress_bar
-from csnb.vectors.stamps import STANDARD_INPUT, stamp
 
 STATE_FOLDER = ".csnb"
 

@@ -12,6 +12,7 @@ from csnb.cli.tables import format_table, printable
 from csnb.cli.word_options import (
     add_segmenter_options,
     add_vector_options,
+    chosen_synonyms,
     chosen_vectors,
     segmenter_settings,
 )
@@ -24,7 +25,6 @@ from csnb.semantics.keywords import SELECTORS
 
 _PASSED_ON = (
     *(field.name for field in fields(Plan)),
-    "synonyms",
     "threshold",
     "selector",
     "keywords",
@@ -141,6 +141,7 @@ def run(arguments: Namespace) -> None:
         output=arguments.output,
         progress=True,
         vectors=chosen_vectors(arguments),
+        synonyms=chosen_synonyms(arguments),
         **segmenter_settings(arguments),
         **options,
     )

@@ -8,7 +8,7 @@ from time import perf_counter
 from csnb.bulk.cluster import map_on_cluster
 from csnb.bulk.outputs import check_not_an_input
 from csnb.cli.reading_options import add_reading_options, reading_options
-from csnb.cli.word_options import add_segmenter_options, segmenter_settings
+from csnb.cli.word_options import add_segmenter_options, chosen_synonyms, segmenter_settings
 from csnb.errors import CsnbError
 from csnb.vectors.corpus import Corpus, corpus_folder, segment_files
 from csnb.vectors.settings import PRESETS, EmbedSettings
@@ -86,7 +86,7 @@ def run(arguments: Namespace) -> None:
     if arguments.search:
         from csnb.semantics.threshold import synonym_groups
 
-        synonyms = synonym_groups(arguments.synonyms)
+        synonyms = synonym_groups(chosen_synonyms(arguments))
     cluster = partial(map_on_cluster, arguments.scheduler) if arguments.scheduler else None
     with corpus_folder(arguments.output) as folder:
         corpus = segment_files(arguments.raw, folder, settings, cluster)

@@ -11,13 +11,14 @@ from csnb.cli.reading_options import add_reading_options, reading_options
 from csnb.cli.word_options import (
     add_segmenter_options,
     add_vector_options,
+    chosen_synonyms,
     chosen_vectors,
     segmenter_settings,
 )
 from csnb.errors import CsnbError
 from csnb.files import check_writable
 from csnb.model.model import Model
-from csnb.readers import ReadOptions, read_dataset, read_texts
+from csnb.readers import ReadOptions, read_dataset, read_seed_words, read_texts
 from csnb.semantics.keywords import SELECTORS
 from csnb.training.settings import METHODS
 from csnb.training.train import train, train_from_seed_words
@@ -78,14 +79,20 @@ def run(arguments: Namespace) -> None:
         if given and output.resolve() == Path(given).resolve():
             raise CsnbError(f"{output} is one of the inputs. Write the model to another file.")
 
-    names = ("method", "synonyms", "threshold", "keywords", "selector", "seed", "workers")
+    names = ("method", "threshold", "keywords", "selector", "seed", "workers")
     settings: dict[str, Any] = {name: getattr(arguments, name) for name in names}
-    settings |= {"vectors": chosen_vectors(arguments), **segmenter_settings(arguments)}
+    settings |= {
+        "vectors": chosen_vectors(arguments),
+        "synonyms": chosen_synonyms(arguments),
+        **segmenter_settings(arguments),
+    }
     if arguments.unlabelled:
         settings["unlabelled"] = read_texts(arguments.unlabelled, ReadOptions(encoding=arguments.encoding))
     sources: Sequence[object] = ()
     if arguments.data is None:
-        model = train_from_seed_words(arguments.seed_words, **settings)
+        model = train_from_seed_words(
+            read_seed_words(arguments.seed_words, arguments.words_encoding), **settings
+        )
     else:
         dataset = read_dataset(arguments.data, reading_options(arguments))
         print(dataset.report(), file=sys.stderr)

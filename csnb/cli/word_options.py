@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from csnb.readers import read_words
+from csnb.readers import read_synonyms, read_words
 from csnb.text.segmenting import ENGINES
 from csnb.vectors.files import load_vectors
 from csnb.vectors.word_vectors import WordVectors
@@ -14,15 +14,25 @@ def add_segmenter_options(parser: ArgumentParser) -> None:
     group.add_argument("--segmenter", choices=ENGINES, default=ENGINES[0], help="default: %(default)s")
     group.add_argument("--stop-words", metavar="FILE", help="words to drop, in place of the default list")
     group.add_argument("--user-words", metavar="FILE", help="words to keep whole, one a line")
+    group.add_argument(
+        "--words-encoding", metavar="NAME", help="of the word lists: stop, user, synonym and seed words"
+    )
 
 
 def segmenter_settings(arguments: Namespace) -> dict[str, Any]:
     """The keywords that `train` and `embed` take for segmenting."""
+    encoding = arguments.words_encoding
     return {
         "segmenter": arguments.segmenter,
-        "stop_words": None if arguments.stop_words is None else read_words(arguments.stop_words),
-        "user_words": None if arguments.user_words is None else read_words(arguments.user_words),
+        "stop_words": None if arguments.stop_words is None else read_words(arguments.stop_words, encoding),
+        "user_words": None if arguments.user_words is None else read_words(arguments.user_words, encoding),
     }
+
+
+def chosen_synonyms(arguments: Namespace) -> tuple[tuple[str, ...], ...] | None:
+    if arguments.synonyms is None:
+        return None
+    return tuple(map(tuple, read_synonyms(arguments.synonyms, arguments.words_encoding)))
 
 
 def add_vector_options(parser: ArgumentParser) -> None:

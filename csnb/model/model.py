@@ -14,7 +14,7 @@ from csnb.model.alphabet import Alphabet
 from csnb.model.clusters import TermClusters
 from csnb.model.explaining import word_evidence
 from csnb.model.lexicon import Lexicon, batches
-from csnb.model.results import Cluster, Explanation, Prediction
+from csnb.model.results import Cluster, Explanation, Prediction, Ranking
 from csnb.model.scoring import ScanScorer
 from csnb.model.trie import Trie
 from csnb.model.word_scoring import WordScorer
@@ -90,6 +90,35 @@ class Model:
         best = zip(scores.argmax(axis=1).tolist(), sure.tolist(), strict=True)
         return [self.labels[column] if labelled else None for column, labelled in best]
 
+    def rank(
+        self,
+        texts: Iterable[str],
+        *,
+        top_k: int = 1,
+        min_probability: float = 0.0,
+        workers: int | None = None,
+    ) -> Ranking:
+        """`classify` as columns, for callers to whom an object a text costs too much."""
+        check_choices(top_k, min_probability)
+        probabilities, has_evidence = self.scored(texts, workers=workers)
+        if top_k == 1:
+            ranks = probabilities.argmax(axis=1)[None]
+        else:
+            ranks = np.argsort(-probabilities, axis=1, kind="stable")[:, :top_k].T
+        chances = probabilities[np.arange(len(probabilities)), ranks] * has_evidence
+        names = self._names[np.where(has_evidence, ranks, -1)].tolist()
+        labels = names[0]
+        if min_probability:
+            labels = [
+                name if sure else None
+                for name, sure in zip(labels, chances[0] >= min_probability, strict=True)
+            ]
+        return Ranking(labels, names, chances)
+
+    @cached_property
+    def _names(self) -> np.ndarray[Any, Any]:
+        return np.array([*self.labels, None], object)
+
     def classify(
         self,
         texts: Iterable[str],
@@ -99,20 +128,15 @@ class Model:
         workers: int | None = None,
     ) -> list[Prediction]:
         """`predict` with probabilities, and for `top_k` above 1, the likeliest labels."""
-        check_choices(top_k, min_probability)
-        probabilities, has_evidence = self.scored(texts, workers=workers)
-        ranked = np.argsort(-probabilities, axis=1, kind="stable")[:, :top_k]
-        likeliest = probabilities[np.arange(len(ranked))[:, None], ranked]
-
-        def prediction(columns: list[int], chances: list[float], known: bool) -> Prediction:
-            if not known:
-                return Prediction(None, 0.0)
-            top = tuple(zip(map(self.labels.__getitem__, columns), chances, strict=True)) if top_k > 1 else ()
-            return Prediction(
-                self.labels[columns[0]] if chances[0] >= min_probability else None, chances[0], top
-            )
-
-        return list(map(prediction, ranked.tolist(), likeliest.tolist(), has_evidence.tolist()))
+        labels, names, chances = self.rank(
+            texts, top_k=top_k, min_probability=min_probability, workers=workers
+        )
+        if top_k == 1:
+            return list(map(Prediction, labels, chances[0].tolist()))
+        return [
+            Prediction(label, shares[0], () if top[0] is None else tuple(zip(top, shares, strict=True)))
+            for label, top, shares in zip(labels, zip(*names, strict=True), chances.T.tolist(), strict=True)
+        ]
 
     def explain(self, text: str) -> Explanation:
         """The words that decided a text's label."""

@@ -1,8 +1,9 @@
-"""What a model answers with. `dataclasses.asdict` turns each into JSON's types."""
+"""What a model answers with."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from csnb.aliases import Label
+from csnb.aliases import FloatArray, Label
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +13,12 @@ class Prediction:
     label: Label | None
     probability: float
     top: tuple[tuple[Label, float], ...] = ()  # the likeliest labels, where more than one was asked for
+
+
+class Ranking(NamedTuple):
+    labels: list[Label | None]  # None for no evidence or too little confidence
+    ranked_labels: list[list[Label | None]]  # a list for each rank, likeliest first; None for no evidence
+    ranked_probabilities: FloatArray  # (ranks, texts)
 
 
 @dataclass(frozen=True, slots=True)

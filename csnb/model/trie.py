@@ -39,7 +39,8 @@ class Trie:
         base, parent = self._wide
         symbols = ids.astype(np.intp)
         singles = len(ids) if self._has_single_symbols else 0
-        reached, all_starts = [symbols[:singles]], [np.arange(singles)]
+        reached: list[IntArray] = [symbols[:singles]]
+        all_starts: list[IntArray] = [np.arange(singles)]
         steps = base.take(symbols[:-1], mode="clip")
         steps += symbols[1:]
         starts = (parent.take(steps, mode="clip") == symbols[:-1]).nonzero()[0]

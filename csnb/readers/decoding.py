@@ -1,7 +1,6 @@
 """Bytes to text, as a stream. charset-normalizer names the encoding unless the user has."""
 
 import codecs
-import re
 from collections.abc import Iterator, Sequence
 from io import BufferedReader, IncrementalNewlineDecoder
 
@@ -45,20 +44,6 @@ def _is_garbled(text: str, marks: int) -> bool:
     return marks > 2 and marks > 0.02 * (len(text) - len(text.encode("ascii", "ignore")))
 
 
-def _check_choice(sample: bytes, name: str, chosen: str) -> None:
-    """Most bytes mean something in most encodings, so a wrong --encoding seldom fails by itself."""
-    found = detect_encoding(sample)
-    if found is None or chosen.startswith(found):
-        return
-    han, odd = "[\u4e00-\u9fff]", "[\ue000-\uf8ff\ufffd]"
-    text = sample.decode(chosen, "replace")
-    if re.search(han, sample.decode(found)) and (
-        found.startswith("utf") or re.search(odd, text) or not re.search(han, text)
-    ):
-        found, chosen = codecs.lookup(found).name, codecs.lookup(chosen).name
-        raise Undecodable(f"{name} looks like {found}, not {chosen}. Leave out --encoding, or give {found}.")
-
-
 def _up_to_a_boundary(block: bytes, stream: BufferedReader, name: str) -> bytes:
     """Read on until no character is cut in two: only bytes from 0x30 up can be a part of one."""
     longer = bytearray(block)
@@ -77,20 +62,17 @@ def decoded_blocks(
     read = stream.read1 if live else stream.read
     decoder = codecs.getincrementaldecoder(chosen or "ascii")("replace")
     newlines = IncrementalNewlineDecoder(None, translate=True)
-    only_ascii, at_start, line = True, True, 1
+    undecided, at_start, line = chosen is None, True, 1
     while True:
         block = read(BLOCK_SIZE)
-        if only_ascii and not block.isascii():  # ASCII says nothing of the encoding, however much there is
-            only_ascii = False
+        if undecided and not block.isascii():  # ASCII says nothing of the encoding, however much there is
+            undecided = False
             block = _up_to_a_boundary(block if live else block + read(BLOCK_SIZE // 8), stream, name)
             sample = block.lstrip(_ASCII)
-            sample += b"\n" * (len(sample) % 2)  # UTF-16 comes in pairs
-            if chosen:
-                _check_choice(sample, name, chosen)
-            elif found := detect_encoding(sample):
-                decoder = codecs.getincrementaldecoder(found)()
-            else:
+            found = detect_encoding(sample + b"\n" * (len(sample) % 2))  # UTF-16 comes in pairs
+            if found is None:
                 raise Undecodable(_unknown_encoding(name))
+            decoder = codecs.getincrementaldecoder(found)()
         try:
             text = newlines.decode(decoder.decode(block, final=not block), final=not block)
         except UnicodeError:

@@ -70,6 +70,9 @@ def in_batches(records: Iterable[Record]) -> Batches:
             raise row_too_long(record.source)
         batch.append(record)
         size += len(record.text)
+        for cell in record.fields.values():  # other columns take memory too
+            if cell is not record.text and type(cell) is str:
+                size += len(cell)
         if size >= BATCH_CHARACTERS or len(batch) == BATCH_RECORDS:
             yield batch
             batch, size = [], 0

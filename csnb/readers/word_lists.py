@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from os import PathLike
 
 from csnb.errors import CsnbError
+from csnb.readers.decoding import Undecodable
 from csnb.readers.records import trimmed
 from csnb.readers.streams import open_binary
 from csnb.readers.text_files import TextFile
@@ -15,10 +16,13 @@ _CILIN_CODE = r"[A-L][a-z]\d\d[A-Z]\d\d[=#@]"
 
 
 def _lines(path: str | PathLike[str], encoding: str | None) -> Iterator[tuple[int, str]]:
-    with open_binary(path) as stream:
-        for number, line in TextFile(stream, str(path), encoding).numbered_lines():
-            if line := trimmed(line):
-                yield number, line
+    try:
+        with open_binary(path) as stream:
+            for number, line in TextFile(stream, str(path), encoding).numbered_lines():
+                if line := trimmed(line):
+                    yield number, line
+    except Undecodable as error:  # a word list is often encoded unlike the data, so it has its own option
+        raise Undecodable(str(error).replace("--encoding", "--words-encoding")) from None
 
 
 def _split(line: str) -> list[str]:

@@ -35,7 +35,7 @@ class Examples:
             raise CsnbError(f"Every text has the label {names[0]}. Training needs at least two classes.")
         if len(names) == len(texts) > 100:
             raise CsnbError(
-                f"Each of the {len(texts):,} texts has a label of its own. Check which column holds the labels."
+                f"Each of the {len(texts):,} texts has a label of its own. Check the label column."
             )
         number = {name: index for index, name in enumerate(names)}
         y = np.array([number[label] for label in given])

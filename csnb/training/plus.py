@@ -80,7 +80,7 @@ def train_plus(
 
     # A class's name is one more text of that class, where every name is a known word.
     names = fold_words([str(label) for label in examples.labels])
-    named = all(len(name) > 1 and name in vectors[0].row_of for name in names)
+    named = recipe.class_names and all(len(name) > 1 and name in vectors[0].row_of for name in names)
     texts = [*distinct.texts, *(names if named else [])]
     y = np.r_[distinct.y, np.arange(classes if named else 0)]
     sample = Sample(np.arange(len(y)), y, np.ones(len(y)))

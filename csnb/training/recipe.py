@@ -27,7 +27,9 @@ class Recipe:
     c: float
     cluster_keywords: int = 2000
     sharpness: float = TYPICAL_SHARPNESS
-    topic_words: bool = True  # off only to measure what they add
+    # These two are off only to measure what they add.
+    topic_words: bool = True
+    class_names: bool = True
 
     def rivals(self, has_user_vectors: bool) -> list["Recipe"]:
         """For classes that topics describe badly, for noisy labels, and for poor vectors."""

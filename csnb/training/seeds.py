@@ -1,6 +1,6 @@
 """Training with no labelled text: seed words stand in for it, then label the clearest unlabelled texts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -13,10 +13,10 @@ QUOTAS = (50, 300)  # texts a class in each round
 CLEAR_SHARE = 0.6
 
 
-def seed_texts(seed_words: Mapping[Label, Iterable[str]]) -> tuple[list[str], list[Label]]:
+def seed_texts(seed_words: Iterable[tuple[Label, Iterable[str]]]) -> tuple[list[str], list[Label]]:
     """Each word as a text, and each class's words together as one more."""
     texts, labels = [], []
-    for label, given in seed_words.items():
+    for label, given in seed_words:
         words = given.split() if isinstance(given, str) else list(given)
         if not words:
             raise CsnbError(f"The class {label} has no seed words. Give it at least one.")

@@ -29,7 +29,7 @@ def drawn_from(unlabelled: Iterable[str], seed: int) -> list[str]:
 
 
 def unlabelled_pool(texts: list[str], labelled: list[str], recipe: Recipe) -> list[str]:
-    """Texts in random order, cut to the shape of the labelled ones, with no repeats of those or each other."""
+    """Cut to the shape of the labelled texts, with no repeats of those or of each other."""
     if not texts:
         return []
     if recipe.headlines:

@@ -39,11 +39,11 @@ def train_from_seed_words(
     chosen = Settings.of(settings)
     # Held-out seed words would say nothing about real texts.
     chosen = replace(chosen, vectors=chosen.user_vectors(), held_out=False)
-    texts, labels = seed_texts(
-        seed_words if isinstance(seed_words, Mapping) else dict(read_seed_words(seed_words))
-    )
+    given = seed_words if isinstance(seed_words, Mapping) else read_seed_words(seed_words)
+    texts, labels = seed_texts(given.items())
     seeds = Examples.of(texts, labels)
-    model, guesses = _fit(seeds, chosen, None), []
+    model = _fit(seeds, chosen, None)
+    guesses: list[str] = []
     pool = [] if unlabelled is None else drawn_from(unlabelled, chosen.seed)
     for quota in QUOTAS if pool else ():
         guesses, guessed_labels = guessed_texts(model, pool, quota, chosen.workers)

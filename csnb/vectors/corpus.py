@@ -12,13 +12,13 @@ from typing import Any
 
 from csnb.aliases import StrPath
 from csnb.files import atomic_output, check_writable
+from csnb.progress import progress_bar
 from csnb.readers import data_files, read_texts
+from csnb.stamps import STANDARD_INPUT, stamp
 from csnb.text.inputs import checked_texts
 from csnb.text.segmenting import Segmenter
 from csnb.threads import map_in_threads
-from csnb.vectors.progress import progress_bar
 from csnb.vectors.settings import EmbedSettings
-from csnb.vectors.stamps import STANDARD_INPUT, stamp
 
 MAX_SENTENCE_WORDS = 10_000  # gensim drops the rest of a longer one without saying so
 MAX_DISTINCT_WORDS = 20_000_000  # about 2 GiB of counts

@@ -11,9 +11,9 @@ import numpy as np
 
 from csnb.aliases import StrPath
 from csnb.errors import CsnbError
+from csnb.progress import progress_bar
 from csnb.text.inputs import checked_texts
 from csnb.vectors.corpus import Corpus, corpus_folder, segment_files, segment_texts
-from csnb.vectors.progress import progress_bar
 from csnb.vectors.settings import EmbedSettings
 from csnb.vectors.word_vectors import WordVectors
 

@@ -20,12 +20,14 @@ def test_a_gb18030_folder_trains_a_model_that_classify_uses(run_csnb, news, tmp_
 
 
 def test_seed_words_with_unlabelled_text(run_csnb, news, tmp_path):
-    (tmp_path / "seeds.txt").write_text("体育 比赛 球队\n教育 学校 考试\n股票 股市 涨停\n", "utf-8")
+    (tmp_path / "seeds.txt").write_text("体育 比赛 球队\n教育 学校 考试\n股票 股市 涨停\n", "utf-16-le")
     (tmp_path / "raw.txt").write_text("\n".join(text.replace("\n", " ") for text in news[0]), "utf-8")
     run_csnb(
         "train",
         "--seed-words",
         tmp_path / "seeds.txt",
+        "--words-encoding",
+        "utf-16-le",
         "--unlabelled",
         tmp_path / "raw.txt",
         "-o",

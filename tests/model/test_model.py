@@ -52,7 +52,7 @@ def test_no_evidence_gives_no_label_and_the_priors(model, text):
         OpenCC("s2tw").convert(HEADLINE),
         "\ufeff" + "\u200b".join(HEADLINE) + "\0\udc80",
         f"\r\n  {HEADLINE.replace(' ', chr(13) + chr(10))}\n",
-        f"<html><script>股票基金</script><p>{HEADLINE.replace(' ', '&nbsp;').replace('湖', '<b>湖</b>')}</p></html>",
+        "<script>股票基金</script><p>" + HEADLINE.replace(" ", "&nbsp;").replace("湖", "<b>湖</b>"),
     ],
 )
 def test_a_text_as_users_have_it_scores_as_the_clean_one(model, variant):

@@ -78,8 +78,8 @@ def test_a_change_of_encoding_far_into_a_file_is_refused(write):
 
 
 @pytest.mark.parametrize("actual", ["utf-8", "gb18030", "big5", "utf-16"])
-@pytest.mark.parametrize("named", ["utf-8", "gb18030", "big5", "utf-16", "latin-1", "shift_jis"])
-def test_a_wrong_encoding_is_refused(write, actual, named):
+@pytest.mark.parametrize("named", ["utf-8", "big5", "utf-16"])
+def test_an_encoding_that_the_bytes_break_is_refused(write, actual, named):
     text = (TRADITIONAL if actual == "big5" else SIMPLIFIED) * 2
     path = write("a.txt", text, actual)
     if actual == named:

@@ -100,7 +100,7 @@ def test_every_article_gives_one_record(pack):
 
 
 def test_a_wrong_encoding_stops_training(pack):
-    with pytest.raises(CsnbError, match=r"most files cannot be read.*looks like gb18030"):
+    with pytest.raises(CsnbError, match=r"most files cannot be read.*is not utf-8"):
         read_labelled(pack(CLASSES | {"体育/2.txt": "NBA"}), encoding="utf-8")
 
 

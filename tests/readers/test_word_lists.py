@@ -45,5 +45,5 @@ def test_seed_words(write):
 
 
 def test_an_undecodable_list_is_named(write):
-    with pytest.raises(CsnbError, match=r"words\.txt.*--encoding"):
+    with pytest.raises(CsnbError, match=r"words\.txt.*--words-encoding"):
         read_words(write("words.txt", b"\xff\x81"))

@@ -30,10 +30,14 @@ def _source_digest() -> str:
     return sha256(b"".join(path.read_bytes() for path in [*paths, DATA / "synonyms.txt"])).hexdigest()
 
 
-def _fitted(model: Model, scored: Callable[[IntArray], tuple[FloatArray, BoolArray]]) -> Fitted:
+def _fitted(
+    model: Model, corpus: Corpus, scored: Callable[[IntArray], tuple[FloatArray, BoolArray]]
+) -> Fitted:
+    classes = np.array([corpus.labels.index(label) for label in model.labels])
+
     def predict(rows: IntArray) -> Answers:
         probabilities, has_evidence = scored(rows)
-        best = np.array(model.labels)[probabilities.argmax(axis=1)]
+        best = classes[probabilities.argmax(axis=1)]
         return np.where(has_evidence, best, -1), probabilities.max(axis=1)
 
     return Fitted(predict, lambda: saved_size(model.save))
@@ -43,8 +47,9 @@ def fit_plus(
     corpus: Corpus, rows: IntArray, settings: Settings, unlabelled: Sequence[str] | None = None
 ) -> Fitted:
     given = {field.name: getattr(settings, field.name) for field in fields(settings)}
-    model = train(corpus.texts[rows], corpus.y[rows], unlabelled=unlabelled, **given)
-    return _fitted(model, lambda test: model.scored(corpus.texts[test], workers=settings.workers))
+    labels = [corpus.labels[number] for number in corpus.y[rows]]  # their names are evidence
+    model = train(corpus.texts[rows], labels, unlabelled=unlabelled, **given)
+    return _fitted(model, corpus, lambda test: model.scored(corpus.texts[test], workers=settings.workers))
 
 
 @lru_cache(maxsize=1)
@@ -61,10 +66,12 @@ def _fit_paper(corpus: Corpus, rows: IntArray, settings: Settings) -> Fitted:
         words.matrix[:, seen],
         words.vocabulary[seen].tolist(),
         corpus.y[rows],
-        list(range(len(corpus.labels))),
+        corpus.labels,
         replace(settings, method="paper", threshold=threshold),
     )
-    return _fitted(model, lambda test: model.scored_words([line.split() for line in corpus.lines()[test]]))
+    return _fitted(
+        model, corpus, lambda test: model.scored_words([line.split() for line in corpus.lines()[test]])
+    )
 
 
 OURS = {
