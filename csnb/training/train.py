@@ -30,7 +30,7 @@ def train(
 
 
 def train_from_seed_words(
-    seed_words: StrPath | Mapping[Label, Iterable[str]],
+    seed_words: StrPath | Mapping[Any, Iterable[str]],
     *,
     unlabelled: Iterable[str] | None = None,
     **settings: Any,
