@@ -28,7 +28,7 @@ def of_experiment(results: Json, test_is_given: bool, tuning_texts: int) -> Iter
         )
     if results["repeats_dropped"]:
         yield (
-            f"Repeats dropped before splitting: {results['repeats_dropped']:,}. A repeat is the same as "
+            f"Repeats dropped from the corpus: {results['repeats_dropped']:,}. A repeat is the same as "
             "another text but for spacing, punctuation and markup."
         )
     if "fasttext" in results["systems"]:
