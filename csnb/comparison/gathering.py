@@ -18,6 +18,8 @@ _Row = tuple[str, Label]
 
 
 def _rows(data: Labelled) -> list[_Row]:
+    if not isinstance(data, tuple | list) or len(data) != 2:
+        raise CsnbError("test must be a pair of texts and labels, as csnb.read_labelled returns.")
     texts = checked_texts(data[0])
     return list(zip(texts, checked_labels(data[1], len(texts)), strict=True))
 

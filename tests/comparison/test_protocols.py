@@ -156,6 +156,7 @@ def test_other_data_or_settings_never_reuse_a_run(news, fits, tmp_path):
         ({"protocol": "kfold", "folds": 61}, "too few for 61 folds"),
         ({"protocol": "paper", "test": (["好"], ["体育"])}, "its own test sets"),
         ({"test": (["晴"], ["天气"])}, "Too few distinct texts .*天气"),
+        ({"test": "test.csv"}, "a pair of texts and labels"),
         ({"epochs": 3}, "Unknown option 'epochs'"),
     ],
 )
