@@ -1,6 +1,6 @@
 """Texts to small symbol numbers, with folding and spacing settled on the way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from csnb.aliases import BoolArray, IntArray
-from csnb.text.folding import CODE_POINTS, IGNORED, code_points, folded_forms
+from csnb.text.folding import CODE_POINTS, IGNORED, code_points, folded_forms, from_code_points
 from csnb.text.markup import blank_markup
 from csnb.text.spacing import blank_inserted_spaces
 
@@ -60,6 +60,13 @@ class Alphabet:
         table = np.full(CODE_POINTS, UNKNOWN, np.uint16)
         table[self.points] = self.symbols
         return table
+
+    def spellable(self, terms: Iterable[str]) -> list[str]:
+        """Those of the terms that hold only the alphabet's characters."""
+        letters = set(
+            from_code_points(self.points[(self.symbols != END_OF_TEXT) & (self.symbols != IGNORED)])
+        )
+        return list(filter(letters.issuperset, terms))
 
     def spell(self, terms: Sequence[str]) -> IntArray:
         """The symbols of folded terms, each followed by a break."""

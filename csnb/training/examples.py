@@ -13,7 +13,7 @@ from csnb.text.inputs import checked_labels, checked_texts
 from csnb.text.repeats import repeat_groups
 
 FOLDS = 5
-_ENOUGH_HELD_OUT = 1000
+_ENOUGH_HELD_OUT = 2000
 _CONFLICTS_SHOWN = 5
 
 

@@ -3,17 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from csnb.aliases import BoolArray, IntArray
 from csnb.model.alphabet import (
-    BREAK,
     END_OF_LONE_LATIN,
     END_OF_TEXT,
-    FIRST_LATIN,
     SPACE,
     UNKNOWN,
     Alphabet,
@@ -41,12 +39,35 @@ class Terms:
     silenced: list[str]
 
 
-def _alphabet(runs: Sequence[Sequence[str]]) -> Alphabet:
+def _alphabet(runs: Sequence[Sequence[str]], words: list[str]) -> Alphabet:
     frequencies = np.zeros(CODE_POINTS, np.int64)
-    for run in runs:
-        counts = np.bincount(code_points(fold_characters("".join(map(blank_markup, run)))))
+    for joined in chain(("".join(map(blank_markup, run)) for run in runs), ["".join(words)]):
+        counts = np.bincount(code_points(fold_characters(joined)))
         frequencies[: len(counts)] += counts
     return Alphabet.of(frequencies)
+
+
+def _known_words(words: list[str], segmenter: Segmenter, shortest: int) -> list[str]:
+    usable = (
+        word for word in words[:_MOST_OF_A_KIND] if shortest <= len(word) <= LONGEST_WORD and word.isalnum()
+    )
+    distinct = dict.fromkeys([*sorted(segmenter.user_words), *usable])
+    return [word for word in distinct if word not in segmenter.stop_words]
+
+
+def _silenced(stop_words: frozenset[str]) -> list[str]:
+    """A user's phrases. The default words are not worth a second scan of every text."""
+    return [] if stop_words <= default_stop_words() else sorted(word for word in stop_words if len(word) > 1)
+
+
+def _characters(pair_keys: IntArray, alphabet: Alphabet, meaningful: BoolArray) -> str:
+    symbols = np.unique(pair_keys >> 16)
+    return from_code_points(alphabet.characters[symbols[_is_whole(symbols) & meaningful[symbols]]])
+
+
+def _is_whole(symbols: IntArray) -> BoolArray:
+    """Neither a piece of a Latin run nor a break."""
+    return (symbols < END_OF_LONE_LATIN) | (symbols > UNKNOWN)
 
 
 def _meaningful(alphabet: Alphabet, stop_words: frozenset[str]) -> BoolArray:
@@ -66,7 +87,7 @@ def _commonest(counts: IntArray, fewest: int) -> IntArray:
 
 def _pairs(keys: IntArray, alphabet: Alphabet, meaningful: BoolArray) -> list[str]:
     pairs = np.column_stack([keys >> 16, keys & 0xFFFF])
-    whole = ((pairs < END_OF_LONE_LATIN) | (pairs > UNKNOWN)).all(axis=1)  # no piece of a Latin run
+    whole = _is_whole(pairs).all(axis=1)
     joined = from_code_points(alphabet.characters[pairs[whole & meaningful[pairs].any(axis=1)]])
     return [joined[start : start + 2] for start in range(0, len(joined), 2)]
 
@@ -112,36 +133,22 @@ def find_terms(
     texts: list[str], words: list[str], segmenter: Segmenter, recipe: Recipe, workers: int | None
 ) -> Terms:
     """The texts' character pairs and Latin runs, the given words, and in headlines single characters."""
-    stop_words, shortest = segmenter.stop_words, 1 if recipe.headlines else 2
-    silenced = sorted(
-        word for word in stop_words - default_stop_words() if len(word) > 1 and BREAK not in word
-    )
-    known = [
-        word for word in words[:_MOST_OF_A_KIND] if shortest <= len(word) <= LONGEST_WORD and word.isalnum()
-    ]
-    known = [
-        word for word in dict.fromkeys([*sorted(segmenter.user_words), *known]) if word not in stop_words
-    ]
-    runs = batches(texts)
-    alphabet = _alphabet([*runs, ["".join([*known, *silenced])]])
+    stop_words, runs = segmenter.stop_words, batches(texts)
+    known, silenced = _known_words(words, segmenter, 1 if recipe.headlines else 2), _silenced(stop_words)
+    alphabet = _alphabet(runs, [*known, *silenced])
+    known, silenced = alphabet.spellable(known), alphabet.spellable(silenced)
     encoded = list(map_in_threads(alphabet.encode, runs, workers))
 
-    meaningful, fewest = _meaningful(alphabet, stop_words), recipe.fewest
-    keys, counts = np.unique(
-        np.concatenate([_pair_keys(symbols.ids) for symbols in encoded]), return_counts=True
+    meaningful = _meaningful(alphabet, stop_words)
+    every_pair = np.concatenate([_pair_keys(symbols.ids) for symbols in encoded])
+    keys, counts = np.unique(every_pair, return_counts=True)
+    del every_pair
+    found = chain(
+        _pairs(keys[_commonest(counts, recipe.fewest)], alphabet, meaningful),
+        _latin_runs(encoded, alphabet, recipe.fewest),
+        _characters(keys, alphabet, meaningful) if recipe.headlines else "",
+        compress(known, _may_occur(known, alphabet, keys)),
     )
-    found = [
-        *_pairs(keys[_commonest(counts, fewest)], alphabet, meaningful),
-        *_latin_runs(encoded, alphabet, fewest),
-    ]
-    if recipe.headlines:
-        singles = np.unique(keys >> 16)
-        singles = singles[
-            meaningful[singles]
-            & ((singles > UNKNOWN) | (singles >= FIRST_LATIN) & (singles < END_OF_LONE_LATIN))
-        ]
-        found += from_code_points(alphabet.characters[singles])
-    found += compress(known, _may_occur(known, alphabet, keys))
     counted = dict.fromkeys(term for term in found if term not in stop_words)
 
     lexicon = Lexicon.of(list(counted), alphabet, silenced, recipe.lead)

@@ -91,7 +91,13 @@ def test_the_model_keeps_users_stop_words_and_words(news):
         f"{'某某体育讯' if label == '体育' else '星云链计划'}，{text}"
         for text, label in zip(texts, labels, strict=True)
     ]
-    model = csnb.train(marked, labels, stop_words=["某某体育讯"], user_words=["星云链计划"], held_out=False)
+    model = csnb.train(
+        marked,
+        labels,
+        stop_words=["某某体育讯", "<b>", "&amp;", "\uffff甲"],
+        user_words=["星云链计划", "C++", "a b"],
+        held_out=False,
+    )
     assert model.predict(["某某体育讯"]) == [None]
     assert [word.word for word in model.explain("星云链计划").words] == ["星云链计划"]
 
