@@ -1,7 +1,8 @@
 """Classify Chinese news. Names load on first use, so that predicting never imports what training needs."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from csnb.lazy import lazy_names
 
 if TYPE_CHECKING:
     from csnb.comparison import compare as compare
@@ -32,13 +33,7 @@ _HOMES = {
     "train_from_seed_words": "training.train",
 }
 __all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'csnb' has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"csnb.{_HOMES[name]}"), name)
-    return globals()[name]
+__getattr__ = lazy_names(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -3,7 +3,6 @@
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -120,11 +119,5 @@ class Lexicon:
         counts[0] += 1
         return Counts((distinct & _TERM_MASK).astype(np.intp), counts, distinct.searchsorted(text_keys))
 
-    @cached_property
-    def _nodes(self) -> IntArray:
-        nodes = np.zeros(int(self.trie.term.max()) + 1, np.intp)
-        nodes[self.trie.term] = np.arange(len(self.trie.term))
-        return nodes
-
     def word(self, term: int) -> str:
-        return fold(from_code_points(self.alphabet.characters[self.trie.path(int(self._nodes[term]))]))
+        return fold(from_code_points(self.alphabet.characters[self.trie.symbols_of(term)]))

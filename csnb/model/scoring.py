@@ -41,7 +41,8 @@ def _weighted_sums(rows: FloatArray, weights: FloatArray, bounds: IntArray) -> F
     if len(bounds) == 2:
         return weights.dot(rows)[None]
     if len(rows) < _TERMS_WORTH_A_PRODUCT * len(bounds):
-        rows *= weights[:, None]
+        repeated = (weights != _ONE).nonzero()[0]
+        rows[repeated] *= weights[repeated, None]
         return np.add.reduceat(rows, bounds[:-1])
     return np.array([weights[start:end].dot(rows[start:end]) for start, end in pairwise(bounds.tolist())])
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -15,28 +16,40 @@ _PLACES_AT_ONCE = 2048  # tried together, as the bits of one integer
 class Trie:
     """From node n, symbol s leads to node `base[n] + s`, if that node's `parent` is n.
 
-    The node for a first symbol is the symbol itself.
+    The node for a first symbol is the symbol itself. Most slots are empty, so the fields hold only
+    those that are in use.
     """
 
-    base: IntArray
-    parent: IntArray
-    term: IntArray
+    in_use: np.ndarray[Any, np.dtype[np.uint8]]  # a bit for each slot
+    bases: IntArray
+    parents: IntArray
+    terms: IntArray
+
+    @cached_property
+    def _slots(self) -> IntArray:
+        return np.unpackbits(self.in_use).view(bool).nonzero()[0]
+
+    def _spread(self, values: IntArray, empty: int, dtype: type) -> IntArray:
+        slots: IntArray = np.full(8 * len(self.in_use), empty, dtype)
+        slots[self._slots] = values
+        return slots
+
+    @cached_property
+    def _arrays(self) -> tuple[IntArray, IntArray, IntArray]:
+        """Base, parent and term by slot. The first two are as wide as indices, so no step converts."""
+        base, parent = self._spread(self.bases, 0, np.intp), self._spread(self.parents, -1, np.intp)
+        return base, parent, self._spread(self.terms, NO_TERM, np.uint32)
 
     @cached_property
     def _has_single_symbols(self) -> bool:
-        return bool(self.term[self.parent < 0].any())
-
-    @cached_property
-    def _wide(self) -> tuple[IntArray, IntArray]:
-        """`base` and `parent` in the type of indices, so that no step has to convert."""
-        return self.base.astype(np.intp), self.parent.astype(np.intp)
+        return bool(self.terms[self.parents < 0].any())
 
     def walk(self, ids: IntArray) -> tuple[IntArray, list[IntArray]]:
         """The term of every match, shortest first, and the matches' starts, as an array for each length.
 
         A match of a mere prefix is NO_TERM. `ids` must end in a symbol that no term holds.
         """
-        base, parent = self._wide
+        base, parent, term = self._arrays
         symbols = ids.astype(np.intp)
         singles = len(ids) if self._has_single_symbols else 0
         reached: list[IntArray] = [symbols[:singles]]
@@ -52,13 +65,18 @@ class Trie:
             steps += symbols[len(reached) :][starts]
             alive = (parent.take(steps, mode="clip") == nodes).nonzero()[0]
             nodes, starts = steps[alive], starts[alive]
-        return self.term.take(np.concatenate(reached), mode="clip"), all_starts
+        return term.take(np.concatenate(reached), mode="clip"), all_starts
 
-    def path(self, node: int) -> list[int]:
-        """The symbols that lead to a node."""
-        symbols = []
-        while (parent := int(self.parent[node])) >= 0:
-            symbols.append(node - int(self.base[parent]))
+    @cached_property
+    def _nodes(self) -> IntArray:
+        nodes = np.zeros(int(self.terms.max()) + 1, np.intp)
+        nodes[self.terms] = self._slots
+        return nodes
+
+    def symbols_of(self, term: int) -> list[int]:
+        (base, parents, _), node, symbols = self._arrays, int(self._nodes[term]), []
+        while (parent := int(parents[node])) >= 0:
+            symbols.append(node - int(base[parent]))
             node = parent
         return [node, *reversed(symbols)]
 
@@ -78,14 +96,14 @@ def build_trie(symbols: IntArray, starts: IntArray, lengths: IntArray, alphabet_
     bases = _place(parents, labels, node_count, alphabet_size)
     slots = np.concatenate([np.arange(alphabet_size), bases[parents] + labels])
 
-    size = (
-        int(slots.max()) + 2
-    )  # steps out of range are clipped to the first or the last slot: no one's child
-    trie = Trie(np.zeros(size, np.int32), np.full(size, -1, np.int32), np.zeros(size, np.uint32))
-    trie.base[slots] = bases
-    trie.parent[slots[alphabet_size:]] = slots[parents]
-    trie.term[slots[node_of_term]] = np.arange(1, len(starts) + 1)
-    return trie
+    terms = np.zeros(node_count, np.uint32)
+    terms[node_of_term] = np.arange(1, len(starts) + 1)
+    parent_slots = np.concatenate([np.full(alphabet_size, -1), slots[parents]])
+    in_use = np.zeros(slots.max() + 2, bool)  # a step out of range is clipped to a slot with no parent
+    in_use[slots], order = True, slots.argsort()
+    return Trie(
+        np.packbits(in_use), bases[order].astype(np.int32), parent_slots[order].astype(np.int32), terms[order]
+    )
 
 
 def _first_fit(taken: bytearray, cursor: int, offsets: list[int]) -> int:

@@ -1,24 +1,36 @@
 """Users' files to texts and labels."""
 
-from csnb.readers.batches import read_batches, read_records, read_texts
-from csnb.readers.dataset import read_dataset, read_labelled
-from csnb.readers.folders import data_files
-from csnb.readers.options import ReadOptions
-from csnb.readers.records import Record
-from csnb.readers.report import Dataset
-from csnb.readers.word_lists import read_seed_words, read_synonyms, read_words
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Dataset",
-    "ReadOptions",
-    "Record",
-    "data_files",
-    "read_batches",
-    "read_dataset",
-    "read_labelled",
-    "read_records",
-    "read_seed_words",
-    "read_synonyms",
-    "read_texts",
-    "read_words",
-]
+from csnb.lazy import lazy_names
+from csnb.readers.options import ReadOptions as ReadOptions
+
+if TYPE_CHECKING:
+    from csnb.readers.batches import read_batches as read_batches
+    from csnb.readers.batches import read_records as read_records
+    from csnb.readers.batches import read_texts as read_texts
+    from csnb.readers.dataset import read_dataset as read_dataset
+    from csnb.readers.dataset import read_labelled as read_labelled
+    from csnb.readers.folders import data_files as data_files
+    from csnb.readers.records import Record as Record
+    from csnb.readers.report import Dataset as Dataset
+    from csnb.readers.word_lists import read_seed_words as read_seed_words
+    from csnb.readers.word_lists import read_synonyms as read_synonyms
+    from csnb.readers.word_lists import read_words as read_words
+
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "Dataset": "report",
+        "Record": "records",
+        "data_files": "folders",
+        "read_batches": "batches",
+        "read_dataset": "dataset",
+        "read_labelled": "dataset",
+        "read_records": "batches",
+        "read_seed_words": "word_lists",
+        "read_synonyms": "word_lists",
+        "read_texts": "batches",
+        "read_words": "word_lists",
+    },
+)
