@@ -73,6 +73,8 @@ class Runner:
         # The bundled vectors and stop words count by their content too.
         actual = replace(settings, vectors=word_vectors(settings), stop_words=corpus.segmenter.stop_words)
         used = {key: getattr(actual, key) for key in (*system.uses, "seed", "workers")}
+        if system.reads_class_names:
+            used["labels"] = corpus.labels
         task = digest(corpus.fingerprint, system.version(), used, split.tuning)
 
         def run() -> Json:

@@ -179,3 +179,9 @@ def test_a_rewritten_synonym_file_is_another_setting(news, fits, tmp_path):
             *news, systems=["csnb-paper"], runs=1, synonyms=tmp_path / "synonyms.txt", output=tmp_path
         )
     assert len(fits) == 2
+
+
+def test_renamed_classes_refit_the_system_that_learns_from_names(news, fits, tmp_path):
+    for labels in (news[1], [f"{label}类" for label in news[1]]):
+        csnb.compare(news[0], labels, systems=["csnb", "nb"], runs=1, output=tmp_path)
+    assert [name for name, _ in fits] == ["csnb", "nb", "csnb"]

@@ -35,8 +35,8 @@ def answers(name, corpus, split, settings=SETTINGS):
 def test_every_system_learns_and_never_reads_test_labels(name, corpus, split, corpus_of):
     predicted, _ = answers(name, corpus, split)
     assert np.mean(predicted == corpus.y[split.test]) > 0.55
-    spoiled = corpus.y.copy()
-    spoiled[split.test] = 0
+    spoiled = np.array(corpus.labels)[corpus.y]
+    spoiled[split.test] = corpus.labels[0]
     assert answers(name, corpus_of(corpus.texts, spoiled), split)[0].tolist() == predicted.tolist()
 
 

@@ -82,6 +82,7 @@ OURS = {
         "texts",
         _USES,
         _source_digest,
+        reads_class_names=True,
     ),
     "csnb-paper": System(
         "The published method: naive Bayes on expanded clusters of keywords.",

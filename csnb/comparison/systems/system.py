@@ -39,6 +39,7 @@ class System:
     uses: tuple[str, ...]
     version: Callable[[], str]
     tune: Callable[[Corpus, IntArray, Settings], Tuned] | None = None
+    reads_class_names: bool = False
 
 
 def word_vectors(settings: Settings) -> WordVectors:
