@@ -58,9 +58,10 @@ def test_sliced_character_counts_equal_a_pipeline_that_saw_only_training_texts(c
 
 @pytest.mark.parametrize(("name", "method"), [("csnb", "plus"), ("csnb-paper", "paper")])
 def test_our_systems_are_the_models_that_users_train(corpus, split, name, method):
-    model = csnb.train(corpus.texts[split.train], corpus.y[split.train], method=method, workers=1)
-    expected = [-1 if label is None else label for label in model.predict(corpus.texts[split.test])]
-    assert answers(name, corpus, split)[0].tolist() == expected
+    labels = np.array(corpus.labels)[corpus.y[split.train]]
+    model = csnb.train(corpus.texts[split.train], labels, method=method, workers=1)
+    classes, _ = answers(name, corpus, split)
+    assert [[*corpus.labels, None][number] for number in classes] == model.predict(corpus.texts[split.test])
 
 
 def test_nb_keywords_follows_the_number_of_keywords(corpus, split):
