@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.metrics import f1_score
 from tasks import draws
 
-from csnb.cli.compare import comma_list
+from csnb.cli.lists import comma_list
 from csnb.training.examples import Examples
 from csnb.training.plus import train_plus
 from csnb.training.recipe import recipe_for

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from tasks import TASKS, draws
 
-from csnb.cli.compare import comma_list
+from csnb.cli.lists import comma_list
 from csnb.comparison.corpus import Corpus
 from csnb.comparison.gathering import gather
 from csnb.comparison.running import Runner

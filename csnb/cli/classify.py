@@ -12,6 +12,7 @@ from csnb.bulk.formats import ENDINGS, format_of
 from csnb.bulk.outputs import check_not_an_input
 from csnb.bulk.results import ClassifySettings, Results, classify_batch
 from csnb.bulk.writing import save_results, write_results
+from csnb.cli.lists import comma_list
 from csnb.cli.reading_options import add_reading_options, reading_options
 from csnb.errors import CsnbError
 from csnb.model.loading import load
@@ -23,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("texts", nargs="*", metavar="TEXT", help="with none and no --input: standard input, a text a line")
     add("-m", "--model", metavar="MODEL", help="default: the starter model")
     add("-i", "--input", nargs="+", action="extend", metavar="PATH", help="files, folders or archives")
-    add("--labels", metavar="A,B", help="choose among these labels only")
+    add("--labels", type=comma_list, metavar="A,B", help="choose among these labels only")
     add("--top-k", type=int, default=1, metavar="K", help="show the K likeliest labels")
     add("--min-probability", type=float, default=0.0, metavar="P", help="give no label below this")
     add("--format", choices=ENDINGS, help="default: by the output's ending, else text")
@@ -52,11 +53,7 @@ def _check(arguments: Namespace) -> None:
 
 def _model(arguments: Namespace) -> Model:
     model = load(arguments.model)
-    if arguments.labels is None:
-        return model
-    return model.narrowed(
-        [label.strip() for label in arguments.labels.replace("，", ",").split(",") if label]
-    )
+    return model if arguments.labels is None else model.narrowed(arguments.labels)
 
 
 def _results(model: Model, settings: ClassifySettings, arguments: Namespace) -> Iterator[Results]:

@@ -7,6 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from csnb.aliases import Label
+from csnb.cli.lists import comma_list
 from csnb.cli.reading_options import add_reading_options, reading_options
 from csnb.cli.tables import format_table, printable
 from csnb.cli.word_options import (
@@ -31,10 +32,6 @@ _PASSED_ON = (
     "seed",
     "workers",
 )
-
-
-def comma_list(listed: str) -> list[str]:
-    return [item.strip() for item in listed.replace("，", ",").split(",") if item.strip()]
 
 
 def numbers(listed: str) -> list[int]:

@@ -11,7 +11,7 @@ from csnb.model.model import Model
 from csnb.text.folding import fold_words
 from csnb.training.assembly import assemble
 from csnb.training.bayes import priors
-from csnb.training.calibration import advantage, held_out_facts, sharpness
+from csnb.training.calibration import advantage, head_starts, held_out_facts, sharpness
 from csnb.training.examples import Examples
 from csnb.training.margins import Fit, Fitter, Sample
 from csnb.training.recipe import Recipe
@@ -24,7 +24,7 @@ DESCRIPTION = (
     "CSNB plus: Bayes-weighted keywords, their expanded clusters and mean word vectors, "
     "refitted by a linear SVM and calibrated on held-out texts"
 )
-_MOST_TEXTS_TO_SEARCH = 5000
+_MOST_TEXTS_TO_SEARCH = 2000
 _CLEAR_ADVANTAGE, _SIGN_OF_HARM = 2.5, -1.0  # in standard errors
 
 
@@ -102,7 +102,8 @@ def train_plus(
     if choice.uses_pool:
         sample = with_guesses(quick, sample, pool, choice.recipe, quick.fit(sample, [choice.recipe])[0])
     [fit] = fitter.fit(sample, [choice.recipe])
-    factor = sharpness(choice.truth, choice.margins, recipe.sharpness)
+    offsets = head_starts(np.bincount(distinct.y), choice.truth, choice.margins)
+    factor = sharpness(choice.truth, choice.margins + offsets, recipe.sharpness)
     scorer, clusters = assemble(replace(fit, table=fit.table * factor), terms, spaces, sample, choice.recipe)
     info = {
         "method": "plus",
@@ -116,7 +117,7 @@ def train_plus(
         "c": choice.recipe.c,
         "vector_weight": choice.recipe.vector_weight,
         "sharpness": factor,
-        **held_out_facts([choice.truth], [choice.margins]),
+        **held_out_facts([choice.truth], [choice.margins + offsets]),
     }
-    bias = (fit.bias * factor).astype(np.float64)
+    bias = ((fit.bias + offsets) * factor).astype(np.float64)
     return Model(examples.labels, priors(examples.y, classes), bias, scorer, clusters, segmenter, info)

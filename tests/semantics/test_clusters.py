@@ -1,7 +1,9 @@
 import tracemalloc
+from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 
@@ -23,6 +25,15 @@ def test_the_threshold_is_the_mean_cosine_of_synonyms_with_vectors_of_their_own(
     )
     with pytest.raises(CsnbError, match="--threshold"):
         calibrate_threshold(vectors, [["a", "?"]])
+
+
+def test_the_threshold_agrees_with_a_loop_over_pairs():
+    matrix = np.random.default_rng(0).normal(size=(9, 4))
+    groups = [[0, 1, 2, 3], [3, 4], [5, 6, 8]]
+    cosines = 1 - cdist(matrix, matrix, "cosine")
+    expected = np.mean([np.mean([cosines[pair] for pair in combinations(group, 2)]) for group in groups])
+    vectors = WordVectors(list("012345678"), np.arange(9), matrix)
+    assert calibrate_threshold(vectors, [map(str, group) for group in groups]) == pytest.approx(expected)
 
 
 def test_synonyms_are_folded_and_a_few_hundred_groups_are_bundled():

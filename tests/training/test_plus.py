@@ -75,6 +75,13 @@ def test_a_hundred_to_one_and_a_class_with_one_text():
     assert model.predict([health[0]]) == [2]
 
 
+def test_a_small_class_that_resembles_a_large_one_is_still_named():
+    stocks, finance = topic("stocks"), topic("finance")
+    model = csnb.train([*stocks[:500], *finance[:250:50]], [0] * 500 + [1] * 5)
+    assert accuracy(model, stocks[500:], 0) > 0.8
+    assert accuracy(model, finance[1:250:2], 1) > 0.25
+
+
 def test_two_hundred_classes():
     random = Random(0)
     characters = [chr(point) for point in range(0x5000, 0x5800)]
