@@ -38,7 +38,8 @@ def shapes(scores: dict[str, dict[str, str]]) -> Iterator[str]:
     yield '<text x="12" y="22" font-size="15" font-weight="bold">Macro-F1 on public Chinese news</text>'
     left = 12
     for name, colour in SYSTEMS.values():
-        yield f'<rect x="{left}" y="35" width="11" height="11" fill="{colour}"/><text x="{left + 16}" y="45">{name}</text>'
+        yield f'<rect x="{left}" y="35" width="11" height="11" fill="{colour}"/>'
+        yield f'<text x="{left + 16}" y="45">{name}</text>'
         left += 40 + 7 * len(name)
     for group, (task, title) in enumerate(TASKS.items()):
         top = TOP + group * GROUP
