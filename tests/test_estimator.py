@@ -5,7 +5,6 @@ from dataclasses import fields
 import numpy as np
 import pandas as pd
 import pytest
-from csnb.training.settings import Settings
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -13,6 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from csnb import CSNBClassifier, CsnbError
+from csnb.training.settings import Settings
 
 
 @pytest.fixture(scope="module")

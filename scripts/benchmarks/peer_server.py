@@ -4,9 +4,9 @@ import sys
 from typing import cast
 
 import fasttext
-from csnb.model.model import Model
 
 from benchmarks import peer
+from csnb.model.model import Model
 from csnb.model.results import Prediction
 from csnb.server.app import create_app
 from csnb.server.running import run_app
