@@ -16,10 +16,9 @@ from csnb.errors import CsnbError
 from csnb.text.folding import fold
 from csnb.text.markup import blank_markup
 from csnb.text.segmenting import Segmenter
-from csnb.threads import map_in_threads
+from csnb.training.paper import words_of
 
 Form = Literal["texts", "lines", "words", "characters"]
-_TEXTS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -66,12 +65,8 @@ class Corpus:
         return self._once("characters", lambda: _counted(cleaned, analyzer="char", ngram_range=(1, 2)))
 
     def _segmented(self) -> np.ndarray:
-        def segment(start: int) -> list[str]:
-            texts = self.texts[start : start + _TEXTS_AT_ONCE]
-            return [" ".join(self.segmenter.words(text)) for text in texts]
-
-        batches = map_in_threads(segment, range(0, len(self.texts), _TEXTS_AT_ONCE), self.workers)
-        return np.array([line for batch in batches for line in batch], object)
+        segmented = words_of(self.texts.tolist(), self.segmenter, self.workers)
+        return np.array([" ".join(words) for words in segmented], object)
 
     def _once(self, form: Form, make: Callable[[], Any]) -> Any:
         if form not in self._forms:

@@ -87,13 +87,14 @@ def fit_paper(
     )
 
 
-def _segmented(texts: list[str], segmenter: Segmenter, workers: int | None) -> Iterable[list[str]]:
+def words_of(texts: list[str], segmenter: Segmenter, workers: int | None) -> Iterable[list[str]]:
+    """Each text's words, in order."""
     for run in map_in_threads(lambda run: list(map(segmenter.words, run)), batches(texts), workers):
         yield from run
 
 
 def train_paper(examples: Examples, settings: Settings) -> Model:
-    counts, vocabulary = count_words(_segmented(examples.texts, settings.make_segmenter(), settings.workers))
+    counts, vocabulary = count_words(words_of(examples.texts, settings.make_segmenter(), settings.workers))
     model = fit_paper(counts, vocabulary, examples.y, examples.labels, settings)
     truth, scores = [], []
     for held in examples.held_out_folds(settings.seed) if settings.held_out else []:
