@@ -1,6 +1,6 @@
 """What users may choose when training."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -44,6 +44,9 @@ class Settings:
             raise CsnbError(f"The seed must be 0 or more, not {self.seed}.")
         check_selector(self.selector)
         worker_count(self.workers)
+        for name in ("synonyms", "stop_words", "user_words"):
+            if isinstance(getattr(self, name), Iterator):  # each is read more than once
+                object.__setattr__(self, name, list(getattr(self, name)))
 
     @classmethod
     def of(cls, choices: dict[str, Any]) -> "Settings":

@@ -61,3 +61,9 @@ def test_unseen_words_count_by_expansion_and_a_keyword_with_no_vector_stands_alo
     )
     assert model.predict(["排球", "基金", "涨停", "天气"]) == ["体育", "财经", "财经", None]
     assert model.info["clusters"] == 3
+
+
+def test_word_lists_may_be_generators(news):
+    model = csnb.train(*news, method="paper", stop_words=iter(["高考"]), held_out=False)
+    assert model.segmenter.stop_words == {"高考"}
+    assert model.predict(["高考"]) == [None]
