@@ -75,7 +75,8 @@ def run(arguments: Namespace) -> None:
         raise CsnbError("Give labelled DATA or --seed-words FILE, one of the two.")
     check_writable(arguments.output)
     output = Path(arguments.output)
-    for given in (arguments.data, arguments.seed_words, arguments.vectors, *(arguments.unlabelled or ())):
+    word_lists = arguments.seed_words, arguments.stop_words, arguments.user_words, arguments.synonyms
+    for given in (arguments.data, arguments.vectors, *word_lists, *(arguments.unlabelled or ())):
         if given and output.resolve() == Path(given).resolve():
             raise CsnbError(f"{output} is one of the inputs. Write the model to another file.")
 

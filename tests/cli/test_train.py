@@ -42,6 +42,7 @@ def test_seed_words_with_unlabelled_text(run_csnb, news, tmp_path):
         (["missing.csv", "-o", "m"], "missing.csv"),
         (["one.tsv", "-o", "m"], "two classes"),
         (["one.tsv", "-o", "one.tsv"], "one of the inputs"),
+        (["missing.csv", "--stop-words", "one.tsv", "-o", "one.tsv"], "one of the inputs"),
         (["one.tsv", "-o", "nowhere/m"], "does not exist"),
         (["-o", "m"], "--seed-words"),
     ],
