@@ -6,12 +6,14 @@ from csnb.lazy import lazy_names
 from csnb.readers.options import ReadOptions as ReadOptions
 
 if TYPE_CHECKING:
+    from csnb.readers.batch import Batch as Batch
     from csnb.readers.batches import read_batches as read_batches
     from csnb.readers.batches import read_records as read_records
     from csnb.readers.batches import read_texts as read_texts
     from csnb.readers.dataset import read_dataset as read_dataset
     from csnb.readers.dataset import read_labelled as read_labelled
     from csnb.readers.folders import data_files as data_files
+    from csnb.readers.numbers import JsonNumber as JsonNumber
     from csnb.readers.records import Record as Record
     from csnb.readers.report import Dataset as Dataset
     from csnb.readers.word_lists import read_seed_words as read_seed_words
@@ -21,7 +23,9 @@ if TYPE_CHECKING:
 __getattr__ = lazy_names(
     __name__,
     {
+        "Batch": "batch",
         "Dataset": "report",
+        "JsonNumber": "numbers",
         "Record": "records",
         "data_files": "folders",
         "read_batches": "batches",

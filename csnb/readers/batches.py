@@ -7,6 +7,7 @@ from itertools import chain, groupby
 from os import PathLike
 from typing import Any, cast
 
+from csnb.readers.batch import Batch
 from csnb.readers.decoding import Undecodable
 from csnb.readers.folders import Member, Paths, as_paths, members
 from csnb.readers.formats import file_batches, is_named_as_data, is_named_as_other
@@ -52,7 +53,7 @@ def _warning_of_unreadable(batches: Batches) -> Iterator[Record]:
         yield from batch
 
 
-def read_batches(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Batches:
+def _record_lists(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Batches:
     """Lists of records, in flat memory. For "-", each list is what standard input has delivered so far."""
     if str(path) == "-":
         yield from standard_input_batches(options)
@@ -62,9 +63,14 @@ def read_batches(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> 
         yield from in_batches(_warning_of_unreadable(batches)) if in_folder else batches
 
 
+def read_batches(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Iterator[Batch]:
+    for records in filter(None, _record_lists(path, options)):
+        yield Batch([record.text for record in records], rows=[record.fields for record in records])
+
+
 def read_records(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Iterator[Record]:
     """One record for each row, line or article, empty ones included."""
-    return chain.from_iterable(read_batches(path, options))
+    return chain.from_iterable(_record_lists(path, options))
 
 
 def read_texts(paths: Paths, options: ReadOptions = DEFAULTS) -> Iterator[str]:

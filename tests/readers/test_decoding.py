@@ -110,7 +110,7 @@ def test_compression_is_told_by_content_and_damage_is_named(write, compress):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
 def test_standard_input_is_answered_line_by_line(encoding):
-    echo = "import csnb.readers as r\nfor b in r.read_batches('-'): print(ascii(b[0].text), flush=True)"
+    echo = "import csnb.readers as r\nfor b in r.read_batches('-'): print(ascii(b.texts[0]), flush=True)"
     with subprocess.Popen(
         [sys.executable, "-c", echo], stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as child:

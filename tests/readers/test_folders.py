@@ -95,7 +95,10 @@ def test_every_article_gives_one_record(pack):
     path = pack({"a.txt": SPORT, "b.txt": "", "c.txt": b"\xff\x81", "d.txt": "甲\t乙"})
     with pytest.warns(UserWarning, match=r"c\.txt.*--encoding"):
         (batch,) = read_batches(path)
-    found = {record.fields["file"].removeprefix(f"{path}/"): record.text for record in batch}
+    found = {
+        file.removeprefix(f"{path}/"): text
+        for file, text in zip(batch.columns["file"], batch.texts, strict=True)
+    }
     assert found == {"a.txt": SPORT, "b.txt": "", "c.txt": "", "d.txt": "甲\t乙"}
 
 
