@@ -6,7 +6,7 @@ from typing import Any
 
 
 class Batch:
-    """Made from `columns`, `rows` or `arrow`, whichever its format has. The other views are made on demand."""
+    """Made from `columns`, `rows` or `arrow`, whichever its format has. Other views are made on demand."""
 
     def __init__(
         self,
