@@ -1,16 +1,17 @@
 """Raw text to words, for word2vec, the paper's method and explanations."""
 
 import re
-import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any
 
 from csnb.errors import CsnbError, needs_extra
 from csnb.files import DATA
+from csnb.silencing import ignoring_warnings
 from csnb.text.folding import fold, fold_words
 from csnb.text.markup import blank_markup
+from csnb.text.whole_words import Cutter, keeping_whole
 
 ENGINES = ("rjieba", "jieba")
 _has_letter = re.compile(r"[^\W_]").search
@@ -29,7 +30,7 @@ def default_stop_words() -> frozenset[str]:
 
 
 def _jieba() -> Any:
-    with needs_extra("jieba"), warnings.catch_warnings(action="ignore"):
+    with needs_extra("jieba"), ignoring_warnings():
         import jieba
 
         tokenizer = jieba.Tokenizer()
@@ -40,7 +41,7 @@ def _jieba() -> Any:
 
 
 @lru_cache(maxsize=4)
-def _cutter(engine: str, user_words: frozenset[str]) -> Callable[[str], list[str]]:
+def _cutter(engine: str, user_words: frozenset[str]) -> Cutter:
     if engine == "jieba":
         tokenizer = _jieba()
     else:
@@ -51,12 +52,12 @@ def _cutter(engine: str, user_words: frozenset[str]) -> Callable[[str], list[str
         tokenizer = rjieba.Jieba()
     for word in sorted(user_words, key=lambda word: (len(word), word)):
         tokenizer.add_word(word, None, None)
-    return tokenizer.lcut if engine == "jieba" else tokenizer.cut
+    return keeping_whole(tokenizer.lcut if engine == "jieba" else tokenizer.cut, user_words)
 
 
 @dataclass(frozen=True)
 class Segmenter:
-    """Stop words and user words are folded already: see `word_set`."""
+    """Stop words and user words are folded already: see `of`."""
 
     engine: str = "rjieba"
     stop_words: frozenset[str] = field(default_factory=default_stop_words)
@@ -65,6 +66,14 @@ class Segmenter:
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:
             raise CsnbError(f"Unknown segmenter {self.engine!r}. Choose {' or '.join(ENGINES)}.")
+
+    @classmethod
+    def of(
+        cls, engine: str, stop_words: Iterable[str] | None, user_words: Iterable[str] | None
+    ) -> "Segmenter":
+        """From users' settings. A user word overrules the default stop words, but not the user's own."""
+        kept = word_set(() if user_words is None else user_words)
+        return cls(engine, default_stop_words() - kept if stop_words is None else word_set(stop_words), kept)
 
     def tokens(self, folded: str) -> list[str]:
         """Every piece of a folded text, so that they join to it again."""

@@ -15,6 +15,20 @@ from csnb.text.repeats import repeat_groups
 FOLDS = 5
 _ENOUGH_HELD_OUT = 2000
 _CONFLICTS_SHOWN = 5
+# Labels with a single text are ids once they pass both limits. Below them lie one example for each
+# class, and the long tail of real classes, where about half have a single text.
+_MOST_LONE_LABELS, _LARGEST_LONE_SHARE = 100, 0.75
+
+
+def _refuse_ids(y: IntArray, groups: IntArray, names: list[Label]) -> None:
+    """A repeated row adds no text to its label, and a filler such as 0 is only one label among the ids."""
+    pairs = np.unique((groups + 1) * len(names) + y)
+    lone = np.flatnonzero(np.bincount(pairs % len(names)) == 1)
+    if len(lone) > max(_MOST_LONE_LABELS, _LARGEST_LONE_SHARE * len(names)):
+        raise CsnbError(
+            f"{len(lone):,} of the {len(names):,} labels have only one text each, such as "
+            f"{names[lone[0]]!s:.40}, so they look like ids. Check the label column (--label-column)."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +47,10 @@ class Examples:
             raise CsnbError("There are no texts to train on.")
         if len(names) == 1:
             raise CsnbError(f"Every text has the label {names[0]}. Training needs at least two classes.")
-        if len(names) == len(texts) > 100:
-            raise CsnbError(
-                f"Each of the {len(texts):,} texts has a label of its own. Check the label column."
-            )
         number = {name: index for index, name in enumerate(names)}
         y = np.array([number[label] for label in given])
         groups = repeat_groups(["", *texts])[1:] - 1
+        _refuse_ids(y, groups, names)
         if empty := sorted(set(y.tolist()) - set(y[groups >= 0].tolist())):
             raise CsnbError(
                 f"Every text of the class {names[empty[0]]} is empty. Add texts or drop the class."

@@ -1,17 +1,16 @@
 """The max-margin refit of `plus`, folded into one table of terms by classes."""
 
 import threading
-import warnings
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from csnb.aliases import FloatArray, IntArray
 from csnb.errors import CsnbError
 from csnb.semantics.keywords import select_keywords
+from csnb.silencing import ignoring_warnings
 from csnb.training.features import Features
 from csnb.training.recipe import Recipe
 from csnb.training.settings import Settings
@@ -100,9 +99,7 @@ def _solve(matrix: csr_array, sample: Sample, c: float, seed: int) -> tuple[Floa
     totals = np.bincount(sample.y, sample.weights)
     weights = sample.weights * (totals.mean() / totals)[sample.y]  # every class counts the same
     machine = LinearSVC(C=c, dual=True, tol=0.1, max_iter=100, random_state=seed % 2**32)
-    with _LIBLINEAR, warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        warnings.filterwarnings("ignore", "The number of unique classes")
+    with _LIBLINEAR, ignoring_warnings(UserWarning):  # of stopping early, and of many small classes
         machine.fit(matrix, sample.y, weights)
     if len(totals) == 2:
         return machine.coef_.T * [-1, 1], machine.intercept_ * [-1, 1]

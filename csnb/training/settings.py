@@ -8,7 +8,7 @@ from csnb.aliases import StrPath
 from csnb.errors import CsnbError
 from csnb.semantics.keywords import check_selector
 from csnb.semantics.threshold import Synonyms, calibrate_threshold, synonym_groups
-from csnb.text.segmenting import Segmenter, default_stop_words, word_set
+from csnb.text.segmenting import Segmenter
 from csnb.threads import worker_count
 from csnb.vectors.files import load_vectors
 from csnb.vectors.word_vectors import WordVectors
@@ -56,11 +56,7 @@ class Settings:
         return cls(**choices)
 
     def make_segmenter(self) -> Segmenter:
-        user_words = word_set(() if self.user_words is None else self.user_words)
-        stop_words = (
-            default_stop_words() - user_words if self.stop_words is None else word_set(self.stop_words)
-        )
-        return Segmenter(self.segmenter, stop_words, user_words)
+        return Segmenter.of(self.segmenter, self.stop_words, self.user_words)
 
     def user_vectors(self) -> WordVectors | None:
         if self.vectors is None or isinstance(self.vectors, WordVectors):

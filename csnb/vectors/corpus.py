@@ -30,7 +30,7 @@ Mapper = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]  # `map`, or
 
 @dataclass(frozen=True)
 class Corpus:
-    """Files of sentences, one a line, with spaces between the words."""
+    """Files of sentences, one a line, with tabs between the words: a user word may hold a space."""
 
     shards: list[Path]
     reused: int = 0  # how many of them an earlier run made
@@ -38,7 +38,7 @@ class Corpus:
     def __iter__(self) -> Iterator[list[str]]:
         for shard in self.shards:
             with shard.open(encoding="utf-8") as lines:
-                yield from map(str.split, lines)
+                yield from (line[:-1].split("\t") for line in lines)
 
     @cached_property
     def word_counts(self) -> Counter[str]:
@@ -68,7 +68,7 @@ def _groups(items: Iterable[Any], weight: Callable[[Any], int], enough: int) -> 
 
 def _sentences(segmenter: Segmenter, texts: list[str]) -> tuple[int, bytes]:
     lines = (
-        " ".join(words[start : start + MAX_SENTENCE_WORDS]) + "\n"
+        "\t".join(words[start : start + MAX_SENTENCE_WORDS]) + "\n"
         for words in map(segmenter.words, texts)
         for start in range(0, len(words), MAX_SENTENCE_WORDS)
     )
@@ -100,7 +100,7 @@ def segment_texts(texts: Iterable[str], folder: Path, settings: EmbedSettings) -
         for group in _groups(texts, lambda text: len(str(text)), _BATCH_CHARACTERS):
             yield from checked_texts(group)
 
-    path, caption = folder / "texts.txt", "Segmenting" if settings.progress else None
+    path, caption = folder / "texts.tsv", "Segmenting" if settings.progress else None
     _Shard(path, checked, settings.build_segmenter(), settings.workers, caption).write()
     return Corpus([path])
 
@@ -116,7 +116,7 @@ def segment_files(
     groups = list(_groups(files, lambda file: file.stat().st_size if file.is_file() else 0, SHARD_BYTES))
     shards = [
         _Shard(
-            folder / f"{stamp(group, recipe, settings.reading)}.txt",
+            folder / f"{stamp(group, recipe, settings.reading)}.tsv",
             partial(read_texts, group, settings.reading),
             segmenter,
             (settings.workers or 1) if cluster else settings.workers,

@@ -6,7 +6,7 @@ from typing import Any
 
 from csnb.errors import CsnbError
 from csnb.readers import ReadOptions
-from csnb.text.segmenting import Segmenter, default_stop_words, word_set
+from csnb.text.segmenting import Segmenter
 from csnb.threads import worker_count
 from csnb.vectors.word2vec_format import MAX_SIZE
 
@@ -54,9 +54,7 @@ class EmbedSettings:
         worker_count(self.workers)
 
     def build_segmenter(self) -> Segmenter:
-        stop_words = default_stop_words() if self.stop_words is None else word_set(self.stop_words)
-        user_words = word_set(() if self.user_words is None else self.user_words)
-        return Segmenter(self.segmenter, stop_words, user_words)
+        return Segmenter.of(self.segmenter, self.stop_words, self.user_words)
 
     def word2vec_parameters(self, corpus_words: int) -> dict[str, Any]:
         """The keywords for gensim's `Word2Vec`."""

@@ -39,3 +39,24 @@ def test_conflicting_repeats_are_reported():
         ["股市大涨", "球队夺冠", "股市，大涨", "球队 夺冠"], ["财经", "体育", "股票", "体育"]
     ).facts()
     assert (facts["repeats"], facts["conflicting_repeats"], facts["first_conflicts"]) == (2, 1, [[0, 2]])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(n, n) for n in range(300)],
+        [(n, max(n, 1)) for n in range(300)],  # one id repeats
+        [(n, n - (n % 10 == 1)) for n in range(300)],  # one in ten does
+        [(n, n) for n in range(300)] * 2,  # the file was appended to itself
+        [(n, n if n < 300 else 0) for n in range(1000)],  # most rows have a filler
+    ],
+)
+def test_ids_are_no_labels(rows):
+    with pytest.raises(CsnbError, match="look like ids"):
+        Examples.of([f"第{text}条新闻" for text, _ in rows], [label for _, label in rows])
+
+
+@pytest.mark.parametrize("sizes", [[2, 3] * 1500, [1] * 100, [1] * 300 + [2] * 150 + [9] * 100])
+def test_many_small_classes_are_labels(sizes):
+    labels = np.arange(len(sizes)).repeat(sizes)
+    assert len(Examples.of([f"第{n}条新闻" for n in range(len(labels))], labels).labels) == len(sizes)

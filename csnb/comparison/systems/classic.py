@@ -1,7 +1,6 @@
 """The scikit-learn baselines: each is a choice of terms, then a classifier on their counts."""
 
 import pickle
-import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Literal
@@ -25,6 +24,7 @@ from csnb.comparison.systems.estimators import LengthNormalisedNB, NearestMahala
 from csnb.comparison.systems.system import SEGMENTING, SELECTING, Answers, Fitted, System
 from csnb.errors import CsnbError
 from csnb.semantics.keywords import select_keywords
+from csnb.silencing import ignoring_warnings
 from csnb.training.settings import PAPER_KEYWORDS, Settings
 
 NEIGHBOURS = 20
@@ -96,7 +96,7 @@ def _system(
         columns = np.sort(terms(train, y, settings))
         if not len(columns):
             raise CsnbError("No term is left in a training split. Add texts, or choose another selector.")
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with ignoring_warnings(ConvergenceWarning):
             classifier = make(y, settings.seed).fit(train.matrix[:, columns], y)
 
         def predict(test: IntArray) -> Answers:
