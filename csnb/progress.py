@@ -10,10 +10,10 @@ def progress_bar(caption: str | None, unit: str, total: int | None = None) -> An
 
     return tqdm(
         desc=caption,
-        disable=caption is None,
+        disable=caption is None or sys.stderr is None,
         total=total,
         unit=f" {unit}",
         unit_scale=total is None or total >= 1000,
-        mininterval=0.2 if sys.stderr.isatty() else 30,
+        mininterval=0.2 if sys.stderr and sys.stderr.isatty() else 30,
         maxinterval=60,
     )

@@ -10,6 +10,11 @@ from csnb import __version__
 STANDARD_INPUT = Path("-")
 
 
+def files_named_in(reading: object) -> list[Path]:
+    """The files that reading options bring in, beside the data."""
+    return [Path(path) for name in ("host_labels", "label_names") if (path := getattr(reading, name, None))]
+
+
 def _identity(path: Path) -> object:
     file = next((parent for parent in path.parents if parent.is_file()), path)  # it may lead into an archive
     if path == STANDARD_INPUT or not file.is_file():

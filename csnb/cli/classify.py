@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from csnb.bulk.formats import ENDINGS, format_of
-from csnb.bulk.outputs import check_not_an_input
 from csnb.bulk.results import ClassifySettings, Results, classify_batch
 from csnb.bulk.writing import save_results, write_results
 from csnb.cli.lists import comma_list
+from csnb.cli.paths import refuse_file_names
 from csnb.cli.reading_options import add_reading_options, reading_options
 from csnb.errors import CsnbError
 from csnb.model.loading import load
@@ -39,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _check(arguments: Namespace) -> None:
+    refuse_file_names(arguments.texts, "--input {}", "classify")
     if arguments.texts and arguments.input:
         raise CsnbError("Give texts or --input, not both.")
     if not (arguments.texts or arguments.input or sys.stdin):
@@ -47,8 +48,6 @@ def _check(arguments: Namespace) -> None:
         raise CsnbError("A cluster writes a file for each input file. Name their folder with --output-dir.")
     if arguments.output_dir and not arguments.input:
         raise CsnbError("--output-dir needs files to classify. Name them with --input.")
-    if arguments.output:
-        check_not_an_input(arguments.output, filter(None, [arguments.model, *(arguments.input or ())]))
 
 
 def _model(arguments: Namespace) -> Model:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from csnb.aliases import Label
 from csnb.cli.lists import comma_list
+from csnb.cli.paths import input_paths
 from csnb.cli.reading_options import add_reading_options, reading_options
 from csnb.cli.tables import format_table, printable
 from csnb.cli.word_options import (
@@ -19,6 +20,7 @@ from csnb.cli.word_options import (
 )
 from csnb.comparison import compare, formats
 from csnb.comparison.plan import DEFAULT_RUNS, Plan
+from csnb.comparison.results import check_folder
 from csnb.comparison.store import Json
 from csnb.comparison.systems import DEFAULT_SYSTEMS, SYSTEMS
 from csnb.readers import read_dataset
@@ -41,7 +43,12 @@ def numbers(listed: str) -> list[int]:
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="labelled texts")
     parser.add_argument(
-        "-o", "--output", metavar="FOLDER", required=True, help="for the report; a run resumes from it"
+        "-o",
+        "--output",
+        dest="output_dir",
+        metavar="FOLDER",
+        required=True,
+        help="for the report; a run resumes from it",
     )
     parser.add_argument("--classes", type=comma_list, metavar="A,B", help="default: all")
     parser.add_argument(
@@ -129,13 +136,14 @@ def _read(path: str, arguments: Namespace) -> tuple[list[str], list[Label]]:
 
 
 def run(arguments: Namespace) -> None:
+    check_folder(arguments.output_dir, input_paths(arguments))
     options = {name: getattr(arguments, name) for name in _PASSED_ON if getattr(arguments, name) is not None}
     texts, labels = _read(arguments.data, arguments)
     comparison = compare(
         texts,
         labels,
         test=None if arguments.test is None else _read(arguments.test, arguments),
-        output=arguments.output,
+        output=arguments.output_dir,
         progress=True,
         vectors=chosen_vectors(arguments),
         synonyms=chosen_synonyms(arguments),
@@ -143,4 +151,4 @@ def run(arguments: Namespace) -> None:
         **options,
     )
     print("\n\n".join(_paragraphs(comparison.results)))
-    print(f"Wrote {Path(arguments.output, 'report.html')} and results.json.", file=sys.stderr)
+    print(f"Wrote {Path(arguments.output_dir, 'report.html')} and results.json.", file=sys.stderr)

@@ -6,7 +6,6 @@ from functools import partial
 from time import perf_counter
 
 from csnb.bulk.cluster import map_on_cluster
-from csnb.bulk.outputs import check_not_an_input
 from csnb.cli.reading_options import add_reading_options, reading_options
 from csnb.cli.word_options import add_segmenter_options, chosen_synonyms, segmenter_settings
 from csnb.errors import CsnbError
@@ -59,7 +58,6 @@ def _check(arguments: Namespace) -> None:
         raise CsnbError("--synonyms is for choosing window and size. Add --search.")
     if arguments.scheduler and "-" in arguments.raw:
         raise CsnbError("A cluster cannot read standard input. Name files that its workers can see.")
-    check_not_an_input(arguments.output, arguments.raw)
 
 
 def _search(corpus: Corpus, settings: EmbedSettings, synonyms: list[list[str]]) -> tuple[Training, float]:

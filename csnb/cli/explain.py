@@ -1,12 +1,14 @@
 """csnb explain"""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 
+from csnb.cli.paths import refuse_file_names
 from csnb.cli.printing import MODEL_HELP, add_json_option, print_json
+from csnb.cli.streams import prompt_for_texts
 from csnb.cli.tables import format_table, printable
 from csnb.model.loading import load
 from csnb.model.results import Explanation
-from csnb.readers import read_records
 
 WORDS_SHOWN = 15
 KEYWORDS_SHOWN = 4
@@ -33,9 +35,17 @@ def _described(explanation: Explanation) -> str:
     return f"{printable(str(explanation.label))}  {explanation.probability:.3f}\n{format_table(rows, '<>><')}"
 
 
+def _typed_texts() -> Iterator[str]:
+    from csnb.readers import read_texts
+
+    prompt_for_texts()
+    return read_texts("-")
+
+
 def run(arguments: Namespace) -> None:
+    refuse_file_names(arguments.texts, "< {}", "explain")
     model = load(arguments.model)
-    texts = arguments.texts or (record.text for record in read_records("-"))
+    texts = arguments.texts or _typed_texts()
     for number, explanation in enumerate(map(model.explain, texts)):
         if arguments.json:
             print_json(explanation)

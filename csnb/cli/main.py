@@ -1,8 +1,6 @@
 """Parse the command line, and turn every expected failure into one line."""
 
 import argparse
-import io
-import os
 import signal
 import sys
 import warnings
@@ -10,6 +8,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from csnb import __version__
+from csnb.cli.paths import check_paths
+from csnb.cli.streams import drop_output, prepare_streams
 from csnb.errors import CsnbError
 
 COMMANDS = {
@@ -34,27 +34,30 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         if argv and argv[0] == name:  # importing the others would slow every start
             module = import_module(f"csnb.cli.{name}")
             module.add_arguments(command)
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=module.run, command=name)
             return command.parse_intermixed_args(argv[1:])
     return parser.parse_args(argv)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    prepare_streams()
     # Unwind on `kill` as on Ctrl-C, so that scratch files go.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     warnings.showwarning = lambda message, *_, **__: print(f"csnb: {message}", file=sys.stderr)
     try:
         arguments = _parse(sys.argv[1:] if argv is None else argv)
+        check_paths(arguments)
         arguments.run(arguments)
-        sys.stdout.flush()
+        print(end="", flush=True)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit
+        drop_output()
         sys.exit(141)
     except KeyboardInterrupt:
         sys.exit(130)
     except CsnbError as error:
         sys.exit(f"csnb: {error}")
+    except MemoryError:
+        sys.exit("csnb: out of memory. Use fewer texts, classes or vectors, or a machine with more memory.")
     except OSError as error:
+        drop_output()
         sys.exit(f"csnb: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-import orjson
+from csnb.cli.streams import ascii_json, output_is_utf8
 
 MODEL_HELP = "a model file (default: the starter model)"
 
@@ -12,5 +12,7 @@ def add_json_option(parser: ArgumentParser) -> None:
 
 
 def print_json(content: object) -> None:
-    # Labels, which are keys in places, may be integers.
-    print(orjson.dumps(content, option=orjson.OPT_NON_STR_KEYS).decode())
+    from csnb.serialising import to_json
+
+    line = to_json(content).decode()
+    print(line if output_is_utf8() else ascii_json(line))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from csnb.cli.reading import unlabelled_texts
 from csnb.cli.reading_options import add_reading_options, reading_options
 from csnb.cli.word_options import (
     add_segmenter_options,
@@ -16,9 +17,8 @@ from csnb.cli.word_options import (
     segmenter_settings,
 )
 from csnb.errors import CsnbError
-from csnb.files import check_writable
 from csnb.model.model import Model
-from csnb.readers import ReadOptions, read_dataset, read_seed_words, read_texts
+from csnb.readers import read_dataset, read_seed_words
 from csnb.semantics.keywords import SELECTORS
 from csnb.training.settings import METHODS
 from csnb.training.train import train, train_from_seed_words
@@ -73,12 +73,7 @@ def run(arguments: Namespace) -> None:
     started = time.perf_counter()
     if (arguments.data is None) == (arguments.seed_words is None):
         raise CsnbError("Give labelled DATA or --seed-words FILE, one of the two.")
-    check_writable(arguments.output)
     output = Path(arguments.output)
-    word_lists = arguments.seed_words, arguments.stop_words, arguments.user_words, arguments.synonyms
-    for given in (arguments.data, arguments.vectors, *word_lists, *(arguments.unlabelled or ())):
-        if given and output.resolve() == Path(given).resolve():
-            raise CsnbError(f"{output} is one of the inputs. Write the model to another file.")
 
     names = ("method", "threshold", "keywords", "selector", "seed", "workers")
     settings: dict[str, Any] = {name: getattr(arguments, name) for name in names}
@@ -88,7 +83,7 @@ def run(arguments: Namespace) -> None:
         **segmenter_settings(arguments),
     }
     if arguments.unlabelled:
-        settings["unlabelled"] = read_texts(arguments.unlabelled, ReadOptions(encoding=arguments.encoding))
+        settings["unlabelled"] = unlabelled_texts(arguments.unlabelled, reading_options(arguments))
     sources: Sequence[object] = ()
     if arguments.data is None:
         model = train_from_seed_words(
@@ -108,7 +103,6 @@ def run(arguments: Namespace) -> None:
             if used
             else "The unlabelled text did not help, so it was left out."
         )
-    lines.append(
-        f"Saved {output} ({output.stat().st_size / 1e6:.1f} MB) in {time.perf_counter() - started:.1f} s."
-    )
+    size = f" ({output.stat().st_size / 1e6:.1f} MB)" if output.is_file() else ""
+    lines.append(f"Saved {output}{size} in {time.perf_counter() - started:.1f} s.")
     print("\n".join(lines), file=sys.stderr)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import combinations, product
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from csnb.comparison.corpus import Corpus
 from csnb.comparison.gathering import Labelled, gather
 from csnb.comparison.plan import Plan
 from csnb.comparison.report import template
-from csnb.comparison.results import Comparison
+from csnb.comparison.results import RUNS, Comparison, check_folder
 from csnb.comparison.running import Runner
 from csnb.comparison.splits import (
     Split,
@@ -34,6 +35,7 @@ from csnb.text.segmenting import word_set
 from csnb.training.settings import Settings
 
 _TRAINING_OPTIONS = {field.name for field in fields(Settings)} - {"method", "held_out"}
+_FILE_OPTIONS = ("vectors", "synonyms")
 _PLAN_OPTIONS = {field.name for field in fields(Plan)}
 
 
@@ -158,6 +160,10 @@ def compare(
     `options` are the fields of `Plan` and the settings of `csnb.train`. With an `output` folder, it writes
     results.json and report.html there, and resumes from the runs that the folder holds.
     """
+    if output is not None:
+        check_folder(
+            output, [value for value in map(options.get, _FILE_OPTIONS) if isinstance(value, str | PathLike)]
+        )
     plan, settings = _options(options)
     if test is not None and plan.protocol in ("paper", "kfold"):
         raise CsnbError(
@@ -170,7 +176,7 @@ def compare(
     if output is not None:
         template()
         Path(output).mkdir(parents=True, exist_ok=True)
-    store = Store(None if output is None else Path(output, "runs"))
+    store = Store(None if output is None else Path(output, RUNS))
     study = _Study(plan, settings, Runner(systems, store, progress), repeats)
     comparison = Comparison(
         study.paper(corpus) if plan.protocol == "paper" else study.experiment(corpus, test_rows)

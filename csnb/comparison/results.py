@@ -1,5 +1,6 @@
 """The result of a comparison, and its files."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,21 @@ from csnb.aliases import StrPath
 from csnb.comparison.report import render
 from csnb.comparison.store import Json, write_json
 from csnb.errors import CsnbError
-from csnb.files import atomic_output
+from csnb.files import atomic_output, check_replaceable, check_writable_folder
+from csnb.guard import protect_inputs
+
+RUNS = "runs"
+_RESULTS, _REPORT = "results.json", "report.html"
+_SUBFOLDERS = ("", "easiest", "hardest", "pair")
+
+
+def check_folder(folder: StrPath, inputs: Iterable[StrPath]) -> None:
+    """That a comparison can write all its files there, and that none of them is an input."""
+    files = [Path(folder, subfolder, name) for subfolder in _SUBFOLDERS for name in (_RESULTS, _REPORT)]
+    check_writable_folder(folder)
+    protect_inputs(inputs, [*files, Path(folder, RUNS), *Path(folder, RUNS).glob("*/*.json")])
+    for file in filter(Path.exists, files):
+        check_replaceable(file)
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,10 +50,8 @@ class Comparison:
     def save(self, folder: StrPath) -> None:
         """Write results.json and report.html, and a subfolder with both for each pair."""
         Path(folder).mkdir(parents=True, exist_ok=True)
-        write_json(
-            Path(folder, "results.json"), self.results, orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY
-        )
-        with atomic_output(Path(folder, "report.html")) as scratch:
+        write_json(Path(folder, _RESULTS), self.results, orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY)
+        with atomic_output(Path(folder, _REPORT)) as scratch:
             scratch.write_text(render(self.results), "utf-8")
         for name, pair in self.pairs.items():
             pair.save(Path(folder, name))

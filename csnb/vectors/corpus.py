@@ -3,7 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from csnb.aliases import StrPath
-from csnb.files import atomic_output, check_writable
+from csnb.files import LOCK, atomic_output, check_writable, is_stream, sole_writer
 from csnb.progress import progress_bar
 from csnb.readers import data_files, read_texts
-from csnb.stamps import STANDARD_INPUT, stamp
+from csnb.stamps import STANDARD_INPUT, files_named_in, stamp
 from csnb.text.inputs import checked_texts
 from csnb.text.segmenting import Segmenter
 from csnb.threads import map_in_threads
@@ -110,7 +110,12 @@ def segment_files(
 ) -> Corpus:
     """A shard is named after all that decides its content, so one that exists is finished and fresh."""
     segmenter = settings.build_segmenter()
-    recipe = stamp([], segmenter.engine, sorted(segmenter.stop_words), sorted(segmenter.user_words))
+    recipe = stamp(
+        files_named_in(settings.reading),
+        segmenter.engine,
+        sorted(segmenter.stop_words),
+        sorted(segmenter.user_words),
+    )
     # Paths are absolute since a cluster's workers have folders of their own.
     files = dict.fromkeys(file if file == STANDARD_INPUT else file.absolute() for file in data_files(paths))
     groups = list(_groups(files, lambda file: file.stat().st_size if file.is_file() else 0, SHARD_BYTES))
@@ -124,7 +129,7 @@ def segment_files(
         )
         for number, group in enumerate(groups, 1)
     ]
-    for stale in set(folder.iterdir()) - {shard.path for shard in shards}:
+    for stale in set(folder.iterdir()) - {folder / LOCK, *(shard.path for shard in shards)}:
         stale.unlink()
     unfinished = [shard for shard in shards if not shard.path.exists()]
     list((cluster or map)(_Shard.write, unfinished))
@@ -136,15 +141,21 @@ def corpus_folder(output: StrPath | None) -> Iterator[Path]:
     """A private folder beside `output` that stays until the block succeeds; else a temporary one."""
     if output is not None:
         check_writable(output)
-    if output is None or (Path(output).exists() and not Path(output).is_file()):
+    if output is None or is_stream(output):
         with TemporaryDirectory(prefix="csnb-") as temporary:
             yield Path(temporary)
         return
-    folder = Path(output).absolute().with_name(f".{Path(output).name}.segmented")
+    target = Path(output).resolve()
+    folder = target.with_name(f".{target.name}.segmented")
     folder.mkdir(mode=0o700, exist_ok=True)
+    is_resumable = True
     try:
-        yield folder
-        shutil.rmtree(folder)
+        with sole_writer(folder, output):
+            try:
+                yield folder
+                is_resumable = False
+            finally:
+                is_resumable = is_resumable and any(folder.glob("*.tsv"))
     finally:
-        with suppress(OSError):
-            folder.rmdir()  # an empty one holds nothing to resume from
+        if not is_resumable:  # only now, since Windows deletes no open lock
+            shutil.rmtree(folder, ignore_errors=True)

@@ -11,7 +11,9 @@ import numpy as np
 
 from csnb.aliases import StrPath
 from csnb.errors import CsnbError
+from csnb.guard import protect_inputs
 from csnb.progress import progress_bar
+from csnb.stamps import files_named_in
 from csnb.text.inputs import checked_texts
 from csnb.vectors.corpus import Corpus, corpus_folder, segment_files, segment_texts
 from csnb.vectors.settings import EmbedSettings
@@ -90,6 +92,10 @@ def embed(
         rest = iter(checked_texts(raw) if hasattr(raw, "ndim") else raw)  # a table would yield its header
         first = list(islice(rest, 100))
         raw, are_paths = chain(first, rest), _are_paths(first)
+    if are_paths:
+        raw = list(raw)
+    if output is not None:
+        protect_inputs([*(raw if are_paths else ()), *files_named_in(chosen.reading)], [output])
     with corpus_folder(output) as folder:
         corpus = (segment_files if are_paths else segment_texts)(raw, folder, chosen)
         vectors = train_word2vec(corpus, chosen).vectors

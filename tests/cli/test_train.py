@@ -3,6 +3,8 @@ import json
 import pytest
 
 import csnb
+from csnb.cli.reading import unlabelled_texts
+from csnb.readers import ReadOptions
 
 
 def test_a_gb18030_folder_trains_a_model_that_classify_uses(run_csnb, news, tmp_path):
@@ -41,8 +43,8 @@ def test_seed_words_with_unlabelled_text(run_csnb, news, tmp_path):
     [
         (["missing.csv", "-o", "m"], "missing.csv"),
         (["one.tsv", "-o", "m"], "two classes"),
-        (["one.tsv", "-o", "one.tsv"], "one of the inputs"),
-        (["missing.csv", "--stop-words", "one.tsv", "-o", "one.tsv"], "one of the inputs"),
+        (["one.tsv", "-o", "one.tsv"], "part of the input"),
+        (["missing.csv", "--stop-words", "one.tsv", "-o", "one.tsv"], "part of the input"),
         (["one.tsv", "-o", "nowhere/m"], "does not exist"),
         (["-o", "m"], "--seed-words"),
     ],
@@ -52,3 +54,11 @@ def test_bad_input_is_one_clear_line(run_csnb, tmp_path, monkeypatch, arguments,
     (tmp_path / "one.tsv").write_text("label\ttext\n体育\t球队夺得冠军\n体育\t男篮获胜\n", "utf-8")
     assert message in run_csnb("train", *arguments, ok=False).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["one.tsv"]
+
+
+def test_unlabelled_text_takes_the_reading_options_that_fit_it(tmp_path):
+    (tmp_path / "table.csv").write_text("text,甲\n不是这一列,国足获胜\n也不是这一列,男篮夺冠\n", "utf-8")
+    (tmp_path / "lines.txt").write_text("沪指大涨\n", "utf-8")
+    paths = [str(tmp_path / "table.csv"), str(tmp_path / "lines.txt")]
+    options = ReadOptions(text_column="甲", label_column="类别")
+    assert list(unlabelled_texts(paths, options)) == ["国足获胜", "男篮夺冠", "沪指大涨"]

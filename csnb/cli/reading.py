@@ -1,0 +1,52 @@
+"""Read texts without labels, saying which columns they come from."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+
+from csnb.cli.tables import printable
+from csnb.errors import CsnbError
+from csnb.readers import Batch, ReadOptions, read_batches
+
+
+class ColumnNotices:
+    """Says each choice of columns once, however many files share it."""
+
+    def __init__(self) -> None:
+        self._said: set[tuple[str, ...]] = {()}
+
+    def say(self, path: object, columns: tuple[str, ...]) -> None:
+        if columns not in self._said:
+            self._said.add(columns)
+            name = "standard input" if path == "-" else path
+            chosen = f"column{'s' * (len(columns) > 1)} {', '.join(columns)}"
+            print(printable(f"{name}: reading the text from the {chosen}."), file=sys.stderr)
+
+    def watching(self, path: object, batches: Iterable[Batch]) -> Iterator[Batch]:
+        for batch in batches:
+            self.say(path, batch.text_columns)
+            yield batch
+
+
+def _unlabelled_batches(path: str, options: ReadOptions) -> Iterator[Batch]:
+    batches = read_batches(path, options)
+    try:
+        return chain(list(islice(batches, 1)), batches)
+    except CsnbError as error:
+        if path == "-" or Path(path).is_fifo():  # what a pipe gave is gone
+            raise
+        try:
+            batches = read_batches(path, ReadOptions(encoding=options.encoding))
+            return chain(list(islice(batches, 1)), batches)
+        except CsnbError:
+            raise error from None
+
+
+def unlabelled_texts(paths: list[str], options: ReadOptions) -> Iterator[str]:
+    """The options may be meant for the labelled data alone. A file that they do not fit is read without."""
+    notices, options = ColumnNotices(), replace(options, label_column=None)
+    for path in paths:
+        for batch in notices.watching(path, _unlabelled_batches(path, options)):
+            yield from batch.texts

@@ -1,0 +1,41 @@
+"""Values as JSON, for the command line, the output files and the service."""
+
+import json
+from dataclasses import fields, is_dataclass
+from numbers import Number
+from typing import Any
+
+import orjson
+
+_OPTIONS = (
+    orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
+)  # labels, which are keys in places, may be numbers
+
+
+def _unusual(value: Any) -> Any:
+    """What the readers give beyond JSON's own types."""
+    if isinstance(value, Number):  # a `JsonNumber` or a `Decimal`, which keeps its digits
+        return orjson.Fragment(str(value))
+    if isinstance(value, bytes):
+        from base64 import b64encode
+
+        return b64encode(value).decode()
+    if isinstance(value, tuple):
+        return list(value)
+    return value.isoformat() if hasattr(value, "isoformat") else str(value)
+
+
+def to_json(value: Any) -> bytes:
+    """One line of UTF-8. Dataclasses become objects."""
+    try:
+        return orjson.dumps(value, _unusual, _OPTIONS)
+    except TypeError:  # orjson takes no lone surrogate, no whole number of over 64 bits, and no deep nesting
+        pass
+    if is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
+    if isinstance(value, dict):
+        pairs = zip(map(to_json, map(str, value)), map(to_json, value.values()), strict=True)
+        return b"{%s}" % b",".join(map(b":".join, pairs))
+    if isinstance(value, list | tuple):
+        return b"[%s]" % b",".join(map(to_json, value))
+    return json.dumps(value, default=_unusual).encode()
