@@ -1,15 +1,16 @@
 """Values as JSON, for the command line, the output files and the service."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
+from itertools import repeat
 from numbers import Number
 from typing import Any
 
 import orjson
 
-_OPTIONS = (
-    orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
-)  # labels, which are keys in places, may be numbers
+# Labels, which are keys in places, may be numbers.
+_OPTIONS = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
 
 
 def _unusual(value: Any) -> Any:
@@ -39,3 +40,10 @@ def to_json(value: Any) -> bytes:
     if isinstance(value, list | tuple):
         return b"[%s]" % b",".join(map(to_json, value))
     return json.dumps(value, default=_unusual).encode()
+
+
+def each_to_json(values: Sequence[Any]) -> list[bytes]:
+    try:
+        return list(map(orjson.dumps, values, repeat(_unusual)))
+    except TypeError:
+        return list(map(to_json, values))

@@ -1,4 +1,4 @@
-"""Ignore a library's warnings in one thread.
+"""Ignore or collect warnings in one thread.
 
 `warnings.catch_warnings` swaps the filters of the whole process. It hides other threads' warnings, and
 two threads that overlap leave each other's filters in place for good.
@@ -8,31 +8,64 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import cache
 from typing import Any
 
 _ignored: ContextVar[tuple[type[Warning], ...]] = ContextVar("ignored", default=())
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
 class _AskTheThread(type):
+    """Makes a filter's category that matches only in the threads that have asked for it."""
+
     def __subclasscheck__(cls, category: type) -> bool:
-        return issubclass(category, _ignored.get())
+        if cls is _Ignored:
+            return issubclass(category, _ignored.get())
+        return _collected.get() is not None and issubclass(category, UserWarning)
 
 
-class _IgnoredInThisThread(Warning, metaclass=_AskTheThread):
-    """As a filter's category, it matches nothing outside `ignoring_warnings`."""
+class _Ignored(Warning, metaclass=_AskTheThread): ...
 
 
-_FILTER = ("ignore", None, _IgnoredInThisThread, None, 0)
+class _Collected(Warning, metaclass=_AskTheThread): ...
+
+
+@contextmanager
+def _filtering(action: str, category: type[Warning], state: ContextVar[Any], value: Any) -> Iterator[None]:
+    filters: Any = warnings.filters
+    entry, token = (action, None, category, None, 0), state.set(value)
+    filters.insert(0, entry)
+    try:
+        yield
+    finally:
+        state.reset(token)
+        with suppress(ValueError):  # someone reset the filters meanwhile
+            filters.remove(entry)
 
 
 @contextmanager
 def ignoring_warnings(category: type[Warning] = Warning) -> Iterator[None]:
-    filters: Any = warnings.filters
-    token = _ignored.set((*_ignored.get(), category))
-    filters.insert(0, _FILTER)
-    try:
+    with _filtering("ignore", _Ignored, _ignored, (*_ignored.get(), category)):
         yield
-    finally:
-        _ignored.reset(token)
-        with suppress(ValueError):  # someone reset the filters meanwhile
-            filters.remove(_FILTER)
+
+
+@cache
+def _divert_warnings() -> None:
+    show = warnings.showwarning
+
+    def show_or_collect(message: Warning | str, *details: Any, **named: Any) -> None:
+        if (messages := _collected.get()) is None:
+            show(message, *details, **named)
+        else:
+            messages.append(str(message))
+
+    warnings.showwarning = show_or_collect
+
+
+@contextmanager
+def collecting_warnings() -> Iterator[list[str]]:
+    """For a worker process, whose own standard error nobody reads."""
+    _divert_warnings()
+    messages: list[str] = []
+    with _filtering("always", _Collected, _collected, messages):
+        yield messages

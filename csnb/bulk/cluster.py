@@ -1,6 +1,6 @@
 """Run shards on a Dask cluster whose workers see the same files under the same paths."""
 
-import operator
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from copy import copy
@@ -8,6 +8,7 @@ from typing import Any
 
 from csnb.errors import CsnbError, needs_extra
 from csnb.progress import progress_bar
+from csnb.silencing import collecting_warnings
 
 CONNECT_SECONDS = 10
 
@@ -26,6 +27,11 @@ def _connect(address: str) -> Any:
         ) from error
 
 
+def _run_on_worker(work: Callable[[Any], Any], shard: Any) -> tuple[Any, list[str]]:
+    with collecting_warnings() as messages:
+        return work(shard), messages
+
+
 def map_on_cluster(address: str, work: Callable[[Any], Any], shards: list[Any]) -> Iterator[Any]:
     """Like `map`, in order of finishing. Dask gives the shards of a lost worker to the others."""
     if not shards:
@@ -38,10 +44,13 @@ def map_on_cluster(address: str, work: Callable[[Any], Any], shards: list[Any]) 
         try:
             # As a task of its own, `work` and the model in it travel once, and outlive any worker.
             shared = client.submit(copy, work, pure=False)
-            running = client.map(operator.call, [shared] * len(shards), shards, pure=False)
+            running = client.map(_run_on_worker, [shared] * len(shards), shards, pure=False)
             with progress_bar(caption, "shards", len(shards)) as bar:
                 for finished in as_completed(running, loop=client.loop):
-                    yield finished.result()
+                    result, messages = finished.result()
+                    for message in messages:
+                        warnings.warn(message, stacklevel=1)
+                    yield result
                     bar.update()
         except (KilledWorker, CancelledError) as error:
             raise CsnbError(

@@ -1,11 +1,16 @@
-"""A batch of results, held as columns because an object a text would cost as much as scoring it."""
+"""Classify a batch, and lay its results out as columns."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from csnb.aliases import Label
+from csnb.bulk.formats import FORMATS
+from csnb.bulk.rows import Column, Rows
 from csnb.model.model import Model, check_choices
+from csnb.readers import Batch
 from csnb.threads import worker_count
+
+_DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -20,19 +25,29 @@ class ClassifySettings:
         worker_count(self.workers)
 
 
-class Results(NamedTuple):
-    """A `Ranking`, rounded for output."""
+def _tops(labels: list[list[Label | None]], probabilities: list[list[float]]) -> list[list[dict[str, Any]]]:
+    return [
+        [
+            {"label": label, "probability": share}
+            for label, share in zip(*row, strict=True)
+            if label is not None
+        ]
+        for row in zip(zip(*labels, strict=True), zip(*probabilities, strict=True), strict=True)
+    ]
 
-    labels: list[Label | None]
-    ranked_labels: list[list[Label | None]]
-    ranked_probabilities: list[list[float]]
-    fields: list[dict[str, Any]]  # the input's own columns
 
-
-def classify_batch(
-    model: Model, settings: ClassifySettings, texts: list[str], fields: list[dict[str, Any]]
-) -> Results:
-    labels, ranked_labels, probabilities = model.rank(
-        texts, top_k=settings.top_k, min_probability=settings.min_probability, workers=settings.workers
+def classify_batch(model: Model, settings: ClassifySettings, batch: Batch) -> Rows:
+    labels, ranked, probabilities = model.rank(
+        batch.texts, top_k=settings.top_k, min_probability=settings.min_probability, workers=settings.workers
     )
-    return Results(labels, ranked_labels, probabilities.round(6).tolist(), fields)
+    probabilities = probabilities.astype(float, order="C").round(_DECIMALS)
+    format = FORMATS[settings.format]
+    own: dict[str, Column] = {}
+    for rank, column in enumerate([labels] if format.nests else [labels, *ranked[1:]]):
+        suffix = f"_{rank + 1}" if rank else ""
+        if format.no_label:
+            column = [format.no_label if label is None else label for label in column]
+        own |= {f"label{suffix}": column, f"probability{suffix}": probabilities[rank]}
+    if format.nests and len(ranked) > 1:
+        own["top"] = _tops(ranked, probabilities.tolist())
+    return Rows(own, batch)

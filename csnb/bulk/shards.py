@@ -2,23 +2,26 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from csnb.aliases import StrPath
-from csnb.bulk.formats import ENDINGS
+from csnb.bulk.formats import FORMATS, save_rows
 from csnb.bulk.results import ClassifySettings
-from csnb.bulk.streaming import classify_records
-from csnb.bulk.writing import save_results
+from csnb.bulk.streaming import classify_batches
 from csnb.errors import CsnbError
+from csnb.files import check_replaceable, put_in_place, sole_writer
+from csnb.guard import protect_inputs
 from csnb.model.model import Model
 from csnb.progress import progress_bar
-from csnb.readers import ReadOptions, data_files, read_batches
-from csnb.stamps import STANDARD_INPUT, stamp
+from csnb.readers import Batch, ReadOptions, data_files, read_batches
+from csnb.stamps import STANDARD_INPUT, files_named_in, stamp
 from csnb.vectors.corpus import Mapper
 
 STATE_FOLDER = ".csnb"
+
+ColumnsRead = dict[tuple[str, ...], Path]  # each choice of text columns, and a file that has it
 
 
 @dataclass(frozen=True)
@@ -43,9 +46,7 @@ class Shard:
 
     def finish(self, written: Path) -> None:
         self.output.parent.mkdir(parents=True, exist_ok=True)
-        if self.output.is_file():
-            shutil.copymode(self.output, written)
-        written.replace(self.output)
+        put_in_place(written, self.output)
         (self.state / "stamp").write_text(self._stamp(), "ascii")
 
 
@@ -57,16 +58,32 @@ class ShardClassifier:
     settings: ClassifySettings
     reading: ReadOptions
 
-    def __call__(self, shard: Shard) -> None:
-        batches = read_batches(shard.source, self.reading)
+    def __call__(self, shard: Shard) -> ColumnsRead:
+        read: ColumnsRead = {}
+
+        def batches() -> Iterator[Batch]:
+            for batch in read_batches(shard.source, self.reading):
+                read[batch.text_columns] = shard.source
+                yield batch
+
         written = shard.begin()
-        save_results(classify_records(self.model, batches, self.settings), written, self.settings.format)
+        save_rows(classify_batches(self.model, self.settings, batches()), written, self.settings.format)
         shard.finish(written)
+        return read
 
     def recipe(self) -> str:
         """All but the input that decides a shard's rows."""
         options = replace(self.settings, workers=None), self.reading
-        return stamp([], self.model.fingerprint, *options)
+        return stamp(files_named_in(self.reading), self.model.fingerprint, *options)
+
+
+def shard_names(sources: Iterable[PurePath], folders: Sequence[PurePath]) -> Iterator[PurePath]:
+    """Each source's path below the folder that holds all `folders`. Across drives, it starts with the drive."""
+    above = (folders[0], *folders[0].parents)
+    root = next((root for root in above if all(folder.is_relative_to(root) for folder in folders)), None)
+    for source in sources:
+        drive = source.drive.replace(":", "").strip("\\?")
+        yield source.relative_to(root) if root else type(source)(drive, *source.parts[1:])
 
 
 def _plan(paths: Sequence[StrPath], folder: Path, work: ShardClassifier) -> list[Shard]:
@@ -74,30 +91,44 @@ def _plan(paths: Sequence[StrPath], folder: Path, work: ShardClassifier) -> list
     if STANDARD_INPUT in map(Path, paths):
         raise CsnbError("Standard input cannot be split into shards. Name files or folders with --input.")
     inputs = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100  # links keep their names
-    if inside := [path for path in inputs if path.resolve().is_relative_to(folder)]:
+    if inside := [path for path in inputs if Path(os.path.realpath(path)).is_relative_to(folder)]:
         raise CsnbError(f"The input {inside[0]} lies in the output folder. Name another --output-dir.")
-    sources = [source for source in data_files(inputs) if not source.resolve().is_relative_to(folder)]
+    sources = data_files(inputs)
     if not sources:
         raise CsnbError(f"{paths[0]} holds no files. Check the name.")
-    root = os.path.commonpath([path if path.is_dir() else path.parent for path in inputs])
-    recipe, shards = work.recipe(), {}
-    for source in sources:
-        name = f"{source.relative_to(root)}{ENDINGS[work.settings.format]}"
+    names = shard_names(sources, [path if path.is_dir() else path.parent for path in inputs])
+    recipe, ending, shards = work.recipe(), FORMATS[work.settings.format].endings[0], {}
+    for source, name in zip(sources, (f"{name}{ending}" for name in names), strict=True):
         shards[name] = Shard(source, folder / name, folder / STATE_FOLDER / name, stamp([source], recipe))
     return list(shards.values())
 
 
+def _map_here(work: Callable[[Shard], ColumnsRead], shards: list[Shard]) -> Iterator[ColumnsRead]:
+    with progress_bar("Classifying" if shards else None, "shards", len(shards)) as bar:
+        for shard in shards:
+            yield work(shard)
+            bar.update()
+
+
 def classify_shards(
-    work: ShardClassifier, paths: Sequence[StrPath], folder: StrPath, cluster: Mapper | None = None
+    work: ShardClassifier,
+    paths: Sequence[StrPath],
+    folder: StrPath,
+    cluster: Mapper | None = None,
+    *,
+    other_inputs: Iterable[StrPath] = (),
+    say_columns: Callable[[Path, tuple[str, ...]], None] = lambda *_: None,
 ) -> tuple[int, int]:
     """How many shards were classified, and how many were finished already."""
-    shards = _plan(paths, Path(folder).resolve(), work)
-    unfinished = [shard for shard in shards if not shard.is_finished()]
-    if cluster:
-        list(cluster(work, unfinished))
-    elif unfinished:
-        with progress_bar("Classifying", "shards", len(unfinished)) as bar:
-            for shard in unfinished:
-                work(shard)
-                bar.update()
+    home = Path(folder).resolve()
+    shards = _plan(paths, home, work)
+    protect_inputs({*paths, *other_inputs}, [shard.output for shard in shards])
+    (home / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
+    with sole_writer(home / STATE_FOLDER, folder):
+        unfinished = [shard for shard in shards if not shard.is_finished()]
+        for shard in unfinished:
+            check_replaceable(shard.output)
+        for read in (cluster or _map_here)(work, unfinished):
+            for columns, source in read.items():
+                say_columns(source, columns)
     return len(unfinished), len(shards) - len(unfinished)

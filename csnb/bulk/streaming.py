@@ -1,9 +1,11 @@
-"""Classify a stream of records in order and in flat memory."""
+"""Classify a stream of batches in order and in flat memory."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
-from csnb.bulk.results import ClassifySettings, Results, classify_batch
+from csnb.bulk.results import ClassifySettings, classify_batch
+from csnb.bulk.rows import Rows
 from csnb.model.model import Model
 from csnb.readers import Batch
 from csnb.threads import map_in_threads, worker_count
@@ -12,14 +14,15 @@ from csnb.threads import map_in_threads, worker_count
 MOST_THREADS = 4
 
 
-def classify_records(
-    model: Model, batches: Iterable[Batch], settings: ClassifySettings, *, live: bool = False
-) -> Iterator[Results]:
-    """Scoring overlaps reading, unless `live`: then each batch is answered before the next is awaited."""
+def classify_batches(
+    model: Model, settings: ClassifySettings, batches: Iterable[Batch], *, live: bool = False
+) -> Iterator[Rows]:
+    """Scoring overlaps reading, unless `live`: then each batch is answered before the next is awaited.
+
+    With no input there is still one empty batch, which gives a table its header.
+    """
     threads = 1 if live else min(worker_count(settings.workers), MOST_THREADS)
-    each = settings if live else replace(settings, workers=1)
-
-    def classified(batch: Batch) -> Results:
-        return classify_batch(model, each, batch.texts, batch.rows)
-
-    return map_in_threads(classified, filter(None, batches), threads)
+    classified = partial(classify_batch, model, settings if live else replace(settings, workers=1))
+    results = map_in_threads(classified, batches, threads)
+    yield next(results, None) or classified(Batch([], columns={}))
+    yield from results

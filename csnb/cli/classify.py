@@ -7,16 +7,20 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
+from pathlib import Path
 
-from csnb.bulk.formats import ENDINGS, format_of
-from csnb.bulk.results import ClassifySettings, Results, classify_batch
-from csnb.bulk.writing import save_results, write_results
+from csnb.bulk.formats import FORMATS, format_of, save_rows, writer
+from csnb.bulk.results import ClassifySettings, classify_batch
+from csnb.bulk.rows import Output, Rows
 from csnb.cli.lists import comma_list
-from csnb.cli.paths import refuse_file_names
+from csnb.cli.paths import input_paths, refuse_file_names
 from csnb.cli.reading_options import add_reading_options, reading_options
+from csnb.cli.streams import RecodedOutput, output_is_utf8, prompt_for_texts
 from csnb.errors import CsnbError
 from csnb.model.loading import load
 from csnb.model.model import Model
+from csnb.readers import Batch
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--labels", type=comma_list, metavar="A,B", help="choose among these labels only")
     add("--top-k", type=int, default=1, metavar="K", help="show the K likeliest labels")
     add("--min-probability", type=float, default=0.0, metavar="P", help="give no label below this")
-    add("--format", choices=ENDINGS, help="default: by the output's ending, else text")
+    add("--format", choices=FORMATS, help="default: by the output's ending, else text")
     outputs = parser.add_mutually_exclusive_group()
     outputs.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
     outputs.add_argument(
@@ -42,8 +46,6 @@ def _check(arguments: Namespace) -> None:
     refuse_file_names(arguments.texts, "--input {}", "classify")
     if arguments.texts and arguments.input:
         raise CsnbError("Give texts or --input, not both.")
-    if not (arguments.texts or arguments.input or sys.stdin):
-        raise CsnbError("Standard input is closed. Give texts or --input.")
     if arguments.scheduler and not arguments.output_dir:
         raise CsnbError("A cluster writes a file for each input file. Name their folder with --output-dir.")
     if arguments.output_dir and not arguments.input:
@@ -55,27 +57,45 @@ def _model(arguments: Namespace) -> Model:
     return model if arguments.labels is None else model.narrowed(arguments.labels)
 
 
-def _results(model: Model, settings: ClassifySettings, arguments: Namespace) -> Iterator[Results]:
+def _results(model: Model, settings: ClassifySettings, arguments: Namespace) -> Iterator[Rows]:
     if arguments.texts:
-        yield classify_batch(model, settings, arguments.texts, [{"text": text} for text in arguments.texts])
+        yield classify_batch(model, settings, Batch(arguments.texts))
         return
-    from csnb.bulk.streaming import classify_records
-    from csnb.readers import read_batches
+    from csnb.bulk.streaming import classify_batches
+    from csnb.cli.reading import ColumnNotices
+    from csnb.readers import data_files, read_batches
 
-    if not arguments.input and sys.stdin.isatty():
-        print("Type a text on each line. End with Ctrl-D.", file=sys.stderr)
-    for path in arguments.input or ["-"]:
-        batches = read_batches(path, reading_options(arguments))
-        yield from classify_records(model, batches, settings, live=path == "-")
+    paths, options, notices = arguments.input or ["-"], reading_options(arguments), ColumnNotices()
+    data_files(path for path in paths if not Path(path).is_dir())  # a mistyped name must not wait its turn
+    if "-" in paths:
+        prompt_for_texts()
+    batches = chain.from_iterable(notices.watching(path, read_batches(path, options)) for path in paths)
+    yield from classify_batches(model, settings, batches, live="-" in paths)
+
+
+def _standard_output(format: str) -> Output:
+    if FORMATS[format].is_binary and sys.stdout.isatty():
+        raise CsnbError(f"A terminal cannot show {format}. Name a file with -o.")
+    if output_is_utf8() or format not in ("text", "jsonl"):  # CSV names its own encoding
+        return Output(sys.stdout.buffer)
+    return Output(RecodedOutput(is_json=format == "jsonl"))
 
 
 def _run_shards(model: Model, settings: ClassifySettings, arguments: Namespace) -> None:
     from csnb.bulk.cluster import map_on_cluster
     from csnb.bulk.shards import ShardClassifier, classify_shards
+    from csnb.cli.reading import ColumnNotices
 
     cluster = partial(map_on_cluster, arguments.scheduler) if arguments.scheduler else None
     work = ShardClassifier(model, settings, reading_options(arguments))
-    done, skipped = classify_shards(work, arguments.input, arguments.output_dir, cluster)
+    done, skipped = classify_shards(
+        work,
+        arguments.input,
+        arguments.output_dir,
+        cluster,
+        other_inputs=input_paths(arguments),
+        say_columns=ColumnNotices().say,
+    )
     print(
         f"Wrote {done:,} files to {arguments.output_dir}; {skipped:,} were finished already.", file=sys.stderr
     )
@@ -86,12 +106,12 @@ def run(arguments: Namespace) -> None:
     # On a cluster, Dask's own threads fill the cores.
     workers = 1 if arguments.scheduler and arguments.workers is None else arguments.workers
     settings = ClassifySettings(
-        arguments.format or format_of(arguments.output), arguments.top_k, arguments.min_probability, workers
+        format_of(arguments.output, arguments.format), arguments.top_k, arguments.min_probability, workers
     )
-    model = _model(arguments)
+    write, model = writer(settings.format), _model(arguments)
     if arguments.output_dir:
         _run_shards(model, settings, arguments)
     elif arguments.output:
-        save_results(_results(model, settings, arguments), arguments.output, settings.format)
+        save_rows(_results(model, settings, arguments), arguments.output, settings.format)
     else:
-        write_results(_results(model, settings, arguments), sys.stdout.buffer, settings.format)
+        write(_results(model, settings, arguments), _standard_output(settings.format))

@@ -155,7 +155,7 @@ def corpus_folder(output: StrPath | None) -> Iterator[Path]:
                 yield folder
                 is_resumable = False
             finally:
-                is_resumable = is_resumable and any(folder.glob("*.tsv"))
+                is_resumable = is_resumable and any(file.name != LOCK for file in folder.iterdir())
     finally:
         if not is_resumable:  # only now, since Windows deletes no open lock
             shutil.rmtree(folder, ignore_errors=True)

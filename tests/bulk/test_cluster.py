@@ -93,6 +93,13 @@ def test_segmenting_equals_the_local_run(run_csnb, address, workers, raw, tmp_pa
     assert (tmp_path / "remote.bin").read_bytes() == (tmp_path / "local.bin").read_bytes()
 
 
+def test_a_workers_warnings_reach_the_user_every_time(run_csnb, model_path, address, workers, raw, tmp_path):
+    (raw / "photo.jpg").write_bytes(b"\xff\xd8\xff")
+    for number in range(3):  # so one of the two workers meets the file twice
+        options = ["--output-dir", tmp_path / str(number), "--scheduler", address]
+        assert "photo.jpg" in run_csnb("classify", "-m", model_path, "-i", raw, *options).stderr
+
+
 def test_a_worker_killed_inside_a_shard_changes_nothing(
     run_csnb, model_path, address, workers, raw, tmp_path
 ):

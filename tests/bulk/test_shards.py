@@ -1,11 +1,13 @@
 import json
 from dataclasses import replace
+from pathlib import PureWindowsPath
 
 import pytest
 
 import csnb
 from csnb.bulk.results import ClassifySettings
-from csnb.bulk.shards import ShardClassifier, classify_shards
+from csnb.bulk.shards import ShardClassifier, classify_shards, shard_names
+from csnb.files import sole_writer
 from csnb.readers import ReadOptions
 
 NAMES = ("2023/news.jsonl", "2024/news.jsonl", "2024/news.ndjson")
@@ -46,8 +48,8 @@ def test_a_plain_file_in_a_folder_stays_one_article(work, tmp_path):
     ]
 
 
-def test_a_rerun_skips_all_but_changed_inputs_and_changed_outputs(work, raw):
-    out = raw / "out"  # its files must not become inputs
+def test_a_rerun_skips_all_but_changed_inputs_and_changed_outputs(work, raw, tmp_path):
+    out = tmp_path / "out"
     classify_shards(work, [raw], out)
     assert classify_shards(replace(work, settings=ClassifySettings("jsonl", workers=1)), [raw], out) == (0, 3)
     (raw / NAMES[0]).write_text('{"text": "股票"}\n', "utf-8")
@@ -83,3 +85,36 @@ def test_a_bad_file_leaves_no_output_and_the_finished_ones_stay(work, raw, tmp_p
 def test_inputs_in_the_output_folder_are_refused(work, raw):
     with pytest.raises(csnb.CsnbError, match="lies in the output folder"):
         classify_shards(work, [raw], raw)
+
+
+def test_no_shard_replaces_another_input_or_a_read_only_file(work, raw, tmp_path):
+    shard = tmp_path / "out" / f"{NAMES[2]}.jsonl"
+    shard.parent.mkdir(parents=True)
+    shard.write_text("old")
+    with pytest.raises(csnb.CsnbError, match="part of the input"):
+        classify_shards(work, [raw], tmp_path / "out", other_inputs=[shard])
+    shard.chmod(0o444)
+    with pytest.raises(csnb.CsnbError, match="read-only"):
+        classify_shards(work, [raw], tmp_path / "out")
+    assert [path.read_text() for path in (tmp_path / "out").glob("20*/*")] == ["old"]
+
+
+def test_a_second_run_leaves_the_first_alone(work, raw, tmp_path):
+    classify_shards(work, [raw], tmp_path / "out")
+    with (
+        sole_writer(tmp_path / "out" / ".csnb", "out"),
+        pytest.raises(csnb.CsnbError, match="Another csnb run"),
+    ):
+        classify_shards(work, [raw], tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    ("sources", "names"),
+    [
+        ([r"C:\news\a\1.csv", r"c:\NEWS\b\1.csv"], ["a/1.csv", "b/1.csv"]),
+        ([r"C:\a\1.csv", r"D:\a\1.csv", r"\\nas\news\1.csv"], ["C/a/1.csv", "D/a/1.csv", "nas/news/1.csv"]),
+    ],
+)
+def test_windows_paths_get_names_inside_the_output_folder(sources, names):
+    paths = list(map(PureWindowsPath, sources))
+    assert [name.as_posix() for name in shard_names(paths, [path.parent for path in paths])] == names

@@ -112,7 +112,7 @@ def test_arguments_import_no_heavy_library(command):
     [
         ((SPORTS, "--input", "a.txt"), "not both"),
         (("--input", "missing.txt"), "no such file"),
-        ((SPORTS, "-o", "out.xlsx"), "writes no .xlsx"),
+        ((SPORTS, "-o", "out.xls"), "writes no .xls"),
         ((SPORTS, "--top-k", 0), "top.k"),
         ((SPORTS, "--min-probability", "nan"), "min.probability"),
         ((SPORTS, "--labels", "体育,天气"), "天气"),
