@@ -76,7 +76,7 @@ class _Cells:
         except TypeError:
             self.cells = [str(value) if type(value) in (str, int) else as_text(value) for value in values]
             joined = "\0".join(self.cells)
-        self.units = _units(joined + "\0")
+        self.units = _units(joined + "\0" if self.cells else "")
         self.ends = np.flatnonzero(self.units == 0)
         if len(self.ends) > len(self.cells):  # a cell holds a NUL of its own
             self.ends = np.cumsum([len(_units(cell)) + 1 for cell in self.cells], dtype=np.intp) - 1

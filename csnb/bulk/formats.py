@@ -45,7 +45,7 @@ def format_of(output: StrPath | None, asked: str | None = None) -> str:
 
 
 def writer(format: str) -> Callable[[Iterable[Rows], Output], None]:
-    """It needs at least one batch, which may be empty. A missing library is reported here, before any work."""
+    """It needs at least one batch, which may be empty. A missing library is reported here."""
     return import_module(f"csnb.bulk.writers.{format}").write
 
 

@@ -78,7 +78,7 @@ class ShardClassifier:
 
 
 def shard_names(sources: Iterable[PurePath], folders: Sequence[PurePath]) -> Iterator[PurePath]:
-    """Each source's path below the folder that holds all `folders`. Across drives, it starts with the drive."""
+    """Each source's path below the folder that holds all `folders`. Across drives, the drive leads."""
     above = (folders[0], *folders[0].parents)
     root = next((root for root in above if all(folder.is_relative_to(root) for folder in folders)), None)
     for source in sources:

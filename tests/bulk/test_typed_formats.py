@@ -38,7 +38,7 @@ def saved(tmp_path):
 
 def sheets(path):
     book = CalamineWorkbook.from_path(path)
-    return [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+    return [book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names]
 
 
 def test_text_stays_text_in_a_workbook(saved):
@@ -97,7 +97,8 @@ def test_more_rows_go_to_more_sheets_and_more_columns_are_refused(saved, monkeyp
 
 
 def test_no_rows_still_make_a_file(saved):
-    assert sheets(path := saved("xlsx", rows(0, columns={}))) == [[["label", "probability"]]]
+    path = saved("xlsx", rows(0, columns={}))
+    assert sheets(path) == [[["label", "probability"]]]
     path.unlink()
     assert pq.read_table(saved("parquet", rows(0, columns={}))).shape == (0, 2)
 

@@ -56,10 +56,11 @@ def test_a_file_is_written_with_no_standard_output(tmp_path):
 
 
 def test_messages_stay_out_of_the_results_with_no_standard_error(tmp_path, monkeypatch):
-    (tmp_path / "in.csv").write_text(f"id,正文\n1,{TEXT}\n", "utf-8")
-    assert "from the column 正文" in run("classify", "-i", tmp_path / "in.csv").stderr.decode()
-    done = run("classify", "-i", tmp_path / "in.csv", preexec_fn=lambda: os.close(2))
-    assert [line.split("\t")[0] for line in done.stdout.decode().splitlines()] == ["体育"]
+    (tmp_path / "in.txt").write_text(TEXT, "utf-8")
+    arguments = "classify", "-i", tmp_path / "in.txt", "--output-dir"
+    assert b"Wrote 1 files" in run(*arguments, tmp_path / "one").stderr
+    done = run(*arguments, tmp_path / "two", preexec_fn=lambda: os.close(2))
+    assert (done.returncode, done.stdout) == (0, b"")
     monkeypatch.setattr(sys, "stderr", None)
     with progress_bar("Work", "texts") as bar:
         assert bar.disable

@@ -33,7 +33,8 @@ def _widen(output: Output, names: list[str]) -> None:
 
 
 def write(batches: Iterable[Rows], output: Output) -> None:
-    layout, names = Layout(), []
+    layout = Layout()
+    names: list[str] = []
     for own, given in batches:
         columns = list(map(csv_cells, layout.arrange(own, given.columns)))
         if not names:

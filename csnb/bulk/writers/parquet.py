@@ -21,7 +21,7 @@ with needs_extra("parquet"):
     import pyarrow.parquet as pq
 
 _GROUP_BYTES = 32 << 20
-_PLAIN_KINDS = ({str}, {int}, {bool}, {float}, set())
+_PLAIN_KINDS: tuple[set[type], ...] = ({str}, {int}, {bool}, {float}, set())
 
 
 def _strings(values: Iterable[Any]) -> Any:

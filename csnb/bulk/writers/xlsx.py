@@ -133,6 +133,6 @@ def write(batches: Iterable[Rows], output: Output) -> None:
         warnings.warn(f"A sheet holds {MOST_ROWS:,} rows, so the results fill {sheets} sheets.", stacklevel=1)
     for name in spool.continued():
         warnings.warn(
-            f"A cell holds {LONGEST_CELL:,} characters, so longer texts continue in the column {name:.40} (2).",
+            f"A cell holds {LONGEST_CELL:,} characters, so long texts continue in column {name:.40} (2).",
             stacklevel=1,
         )
