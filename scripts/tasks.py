@@ -9,7 +9,7 @@ import orjson
 
 from csnb.aliases import StrPath
 from csnb.errors import CsnbError
-from csnb.readers.streams import open_binary
+from csnb.readers import open_binary
 
 Row = tuple[str, str]
 Draw = tuple[list[str], list[str], list[str], list[str]]

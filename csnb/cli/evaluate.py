@@ -11,7 +11,7 @@ from csnb.cli.reading_options import add_reading_options, reading_options
 from csnb.cli.tables import format_table, printable
 from csnb.model.loading import load
 from csnb.model.model import Model
-from csnb.readers import Dataset, read_dataset
+from csnb.readers import EMPTY_TEXT, Dataset, read_dataset
 from csnb.training.metrics import calibration_error, confusion_matrix, macro_f1, precision_recall_f1
 
 MISTAKES_SHOWN = 10
@@ -60,8 +60,9 @@ def _with_empty_texts(dataset: Dataset) -> Dataset:
     """Training skips a labelled text that is empty. Here it gets no label, and so counts as wrong."""
     # By name, since a CSV file's 3 may be a model's "3".
     whole = Dataset(list(dataset.texts), list(map(str, dataset.labels)), list(dataset.sources))
+    whole.columns, whole.notes = dataset.columns, dataset.notes
     for entry in dataset.skipped:
-        if entry.reason == "empty text" and entry.label:
+        if entry.reason == EMPTY_TEXT and entry.label:
             whole.texts.append("")
             whole.labels.append(entry.label)
             whole.sources.append(entry.source)

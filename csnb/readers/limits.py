@@ -3,7 +3,10 @@
 from csnb.errors import CsnbError
 
 MAX_ROW_LENGTH = 10_000_000  # characters in one line, row or record
+MAX_JSON_DEPTH = 200
 MAX_CELLS = 20_000_000  # in one sheet, which has to be held whole
+BATCH_ROWS = 4096
+BATCH_CHARACTERS = 500_000
 MAX_EXPANSION = 200  # news packs three to six times
 FREE_EXPANSION = 100 * 2**20  # bytes that any file may unpack to
 

@@ -1,80 +1,39 @@
-"""One text as a file holds it."""
+"""One text at a time, for programs that want an object for each row."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from functools import partial
+from os import PathLike
+from typing import Any
 
-from csnb.errors import CsnbError
-from csnb.readers.limits import MAX_ROW_LENGTH, row_too_long
-
-BATCH_RECORDS = 4096
-BATCH_CHARACTERS = 500_000
-# What pandas, databases and spreadsheets write for a missing value.
-_MISSING = frozenset(["", "nan", "n/a", "null", "\\n", "#n/a", "#div/0!", "#name?", "#ref!", "#value!"])
-_BLANK = " \t\r\n\0\xa0\u3000\u200b\ufeff"
-
-
-def trimmed(cell: str) -> str:
-    return cell.strip(_BLANK)
-
-
-class NoLabel(NamedTuple):
-    """Stands where a label would. Only training minds, so readers note the cause and go on."""
-
-    reason: str
-    advice: str
-    in_doubt: bool = False  # there is a label, if only one knew which
+from csnb.readers.labels import named, one_label
+from csnb.readers.options import DEFAULTS, ReadOptions
+from csnb.readers.reading import read_batches
+from csnb.readers.word_lists import read_label_names
 
 
 class Record:
-    __slots__ = ("fields", "given_label", "place", "position", "text")
+    __slots__ = ("_given_label", "_names", "fields", "source", "text")
 
     def __init__(
-        self, text: str, given_label: Any, fields: dict[str, Any], place: str, position: int | None = None
+        self, names: dict[int, str], text: str, given_label: Any, fields: dict[str, Any], source: str
     ) -> None:
         self.text = text
-        self.given_label = given_label
         self.fields = fields
-        self.place = place
-        self.position = position
-
-    @property
-    def source(self) -> str:
-        """Such as "news.csv, line 7"."""
-        return self.place if self.position is None else f"{self.place} {self.position}"
+        self.source = source  # such as "news.csv, line 7"
+        self._given_label, self._names = given_label, names
 
     @property
     def label(self) -> str | None:
         """The label that the row itself gives. `read_dataset` adds those that folders give."""
-        label = self.given_label
-        if isinstance(label, NoLabel):
-            return None
-        if isinstance(label, list) and len(label) < 2:
-            label = label[0] if label else None
-        if isinstance(label, list | dict):
-            raise CsnbError(f"{self.source} has several labels: {label!s:.80}. Give each text one label.")
-        label = trimmed("" if label is None else str(label))
-        return None if label.lower() in _MISSING else label
+        label = one_label(self._given_label, self.source)
+        return named(label, self._names, self.source) if label and self._names else label
 
     def __repr__(self) -> str:
         return f"Record({self.text!r:.40}, from {self.source})"
 
 
-Batches = Iterator[list[Record]]
-
-
-def in_batches(records: Iterable[Record]) -> Batches:
-    batch: list[Record] = []
-    size = 0
-    for record in records:
-        if len(record.text) > MAX_ROW_LENGTH:
-            raise row_too_long(record.source)
-        batch.append(record)
-        size += len(record.text)
-        for cell in record.fields.values():  # other columns take memory too
-            if cell is not record.text and type(cell) is str:
-                size += len(cell)
-        if size >= BATCH_CHARACTERS or len(batch) == BATCH_RECORDS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def read_records(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Iterator[Record]:
+    """One record for each row, line or article, empty ones included."""
+    record = partial(Record, read_label_names(options.label_names) if options.label_names else {})
+    for batch in read_batches(path, options):
+        yield from map(record, batch.texts, batch.labels, batch.rows, batch.origin.sources())

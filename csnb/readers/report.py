@@ -1,13 +1,14 @@
 """What was read for training, and an account of what was left out."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from csnb.readers.batches import UNDECODABLE
+from csnb.readers.reasons import UNDECODABLE
 
 _EXPLAINED_FILES = 3
+_SHOWN_LAYOUTS = 5
 
 
 class Skipped(NamedTuple):
@@ -23,12 +24,32 @@ class Dataset:
     labels: list[Any]  # all strings, or all whole numbers
     sources: list[str]
     skipped: list[Skipped] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)  # sentences that say which were read
+    notes: list[str] = field(default_factory=list)  # such as the sheets that were left out
 
     def report(self) -> str:
-        """What was read and what was skipped, by class and by reason."""
-        counts = Counter(self.labels)
-        read = f"Read {len(self.texts):,} texts in {len(counts):,} classes: {_tally(counts)}"
-        return "\n".join([read, *skipped_lines(self.skipped)])
+        """What was read, from which columns, and what was skipped, by class and by reason."""
+        return report(Counter(self.labels), self.columns + self.notes, self.skipped)
+
+
+def report(counts: Counter[Any], remarks: list[str], skipped: list[Skipped]) -> str:
+    read = f"Read {counts.total():,} texts in {len(counts):,} classes: {_tally(counts)}"
+    return "\n".join([read, *map(_printable, remarks), *skipped_lines(skipped)])
+
+
+def column_lines(chosen: Iterable[tuple[tuple[str, ...], str | None]], by_place: bool) -> list[str]:
+    """`chosen` has the text columns and the label column of each layout that was met."""
+    place = "the names of folders or files"
+    lines = [
+        f"Texts from {' + '.join(text):.200}; labels from {label or place:.200}."
+        for text, label in chosen
+        if label or by_place
+    ]
+    if len(lines) > _SHOWN_LAYOUTS:
+        lines[_SHOWN_LAYOUTS:] = [f"And {len(lines) - _SHOWN_LAYOUTS:,} other choices of columns."]
+    if by_place and not any(place in line for line in lines):
+        lines.append(f"Labels from {place}.")
+    return lines
 
 
 def _printable(line: str) -> str:

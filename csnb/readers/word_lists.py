@@ -1,17 +1,25 @@
-"""Small files of words: stop words, user words, synonyms, seed words, and labels for hosts."""
+"""Small files of words: stop words, user words, synonyms, seed words, and names for hosts and classes."""
 
+import json
 import re
 from collections.abc import Iterator
 from os import PathLike
+from typing import Any
 
 from csnb.errors import CsnbError
-from csnb.readers.decoding import Undecodable
-from csnb.readers.records import trimmed
-from csnb.readers.streams import open_binary
-from csnb.readers.text_files import TextFile
+from csnb.readers.cells import trimmed
+from csnb.readers.sources.decoding import Undecodable
+from csnb.readers.sources.streams import open_binary
+from csnb.readers.sources.text_files import TextFile
 
 _SEPARATORS = r"[\s,，、;；|\"]+"
-_JIEBA_ENTRY = r"(.*?\S)\s+\d+(?:\s+[a-zA-Z]+)?|(\S*[^\0-\x7f]\S*)\s+[a-z]{1,4}"  # word, frequency, tag
+_JIEBA_TAG = r"eng|[b-hj-z]|n[grstwz]|nrt|nrfg|v[dgnq]|a[dg]|m[gq]|r[grz]|u[dgjlvz]|[dtz]g|PER|LOC|ORG|TIME"
+# A word, then its frequency or its tag or both. "the a" is two stop words, although a is a tag.
+_JIEBA_ENTRY = (
+    rf"(.*?\S)\s+\d+(?:\s+[a-zA-Z]+)?|(\S*[^a-z\s]\S*)\s+(?:a|an|i)|(\S*[^\0-\x7f]\S*)\s+[a-z]{{1,4}}"
+    rf"|(\S\S+)\s+(?:{_JIEBA_TAG})"
+)
+_NUMBERED_NAMES = (r"(?P<number>\d+)[\s,，:：=、]+(?P<name>.+)", r"(?P<name>.+?)[\s,，:：=]+(?P<number>\d+)")
 _CILIN_CODE = r"[A-L][a-z]\d\d[A-Z]\d\d[=#@]"
 
 
@@ -38,7 +46,7 @@ def read_words(path: str | PathLike[str], encoding: str | None = None) -> list[s
     words = []
     for _, line in _lines(path, encoding):
         if len(line) < 100 and (entry := re.fullmatch(_JIEBA_ENTRY, line)):
-            words.append(entry[1] or entry[2])
+            words.append(next(filter(None, entry.groups())))
         elif not _is_comment(line):
             words += _split(line) or [line]  # a comma may be a stop word itself
     return list(dict.fromkeys(words))
@@ -81,3 +89,34 @@ def read_host_labels(path: str | PathLike[str]) -> dict[str, str]:
             )
         labels[re.sub(r"^\w+://", "", pair[0].lower()).rstrip("/")] = pair[1]
     return labels
+
+
+def _names_in_json(content: Any) -> list[tuple[Any, Any]]:
+    """A list of names, or an object from numbers to names or from names to numbers."""
+    pairs = list(content.items() if isinstance(content, dict) else enumerate(content))
+    return pairs if all(str(number).isdecimal() for number, _ in pairs) else [pair[::-1] for pair in pairs]
+
+
+def _names_in_lines(lines: list[str]) -> list[tuple[Any, Any]]:
+    for pattern in _NUMBERED_NAMES:
+        entries = [entry for line in lines if (entry := re.fullmatch(pattern, line[:1000]))]
+        if len(entries) == len(lines):
+            return [(entry["number"], entry["name"]) for entry in entries]
+    return list(enumerate(lines))
+
+
+def read_label_names(path: str | PathLike[str]) -> dict[int, str]:
+    """One name per line, counted from 0, unless each line has its number. Or the same in JSON."""
+    try:
+        lines = [line for _, line in _lines(path, None)]
+    except Undecodable:
+        raise CsnbError(f"{path}: its encoding is not clear. Save it as UTF-8.") from None
+    try:
+        is_json = bool(lines) and lines[0].startswith(("{", "["))
+        pairs = _names_in_json(json.loads("".join(lines))) if is_json else _names_in_lines(lines)
+        names = {int(number): name.strip() for number, name in pairs}
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        names, pairs = {}, []
+    if not names or len(names) < len(pairs):
+        raise CsnbError(f"{path}: write one class name per line, or a number and its name, each number once.")
+    return names

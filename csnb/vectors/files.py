@@ -6,7 +6,7 @@ import numpy as np
 
 from csnb.aliases import FloatArray, StrPath
 from csnb.errors import CsnbError
-from csnb.readers.streams import open_binary
+from csnb.readers import open_binary
 from csnb.text.folding import fold_words
 from csnb.vectors.word2vec_format import read_word2vec
 from csnb.vectors.word_vectors import WordVectors

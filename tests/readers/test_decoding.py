@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from csnb import CsnbError
-from csnb.readers import ReadOptions, decoding, read_texts
+from csnb.readers import ReadOptions, read_texts
+from csnb.readers.sources import decoding
 
 SIMPLIFIED = "央行宣布下调存款准备金率，银行股今天全线上涨"
 TRADITIONAL = "央行宣布調降存款準備率，銀行股今天全面上漲"

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from csnb import CsnbError, read_labelled
-from csnb.readers import ReadOptions, decoding, read_dataset, read_records, read_texts
+from csnb.readers import ReadOptions, read_dataset, read_records, read_texts
+from csnb.readers.sources import decoding
 
 JSON_STYLES = {
     "lines": lambda objects, **style: "".join(json.dumps(item, **style) + "\n" for item in objects),
@@ -62,7 +63,7 @@ def test_wrapped_array(write, rows, expected):
         ("a.jsonl", '{"text": "甲"}\n{"story": "乙"}', "line 2: no text column among story"),
         ("a.jsonl", '{"text": "甲", "label": ["体育", "财经"]}', "line 1 has several labels"),
         ("a.json", '[{"text": "甲"},\n{"text": "乙"}', "ends too soon"),
-        ("a.json", '[{"text": "甲"},\n{text: "乙", label: "体育"}]', "line 2 is not valid JSON"),
+        ("a.json", '[{"text": "甲"},\n{text: "乙", label: "体育"}]', "item 2 is not valid JSON"),
         ("a.json", '{"text": {"0": "甲"}}', "expected a text"),
         ("a.json", "[" * 100_000, "too deep"),
         (

@@ -8,14 +8,15 @@ import openpyxl
 import pytest
 
 from csnb import CsnbError
-from csnb.readers import limits, read_batches, read_dataset, read_texts, spreadsheets
+from csnb.readers import limits, read_batches, read_dataset, read_texts
+from csnb.readers.formats import spreadsheets
 from csnb.text.inputs import MAX_TEXT_LENGTH
 
 SHAPES = {
     "a.txt": ("", "{}\n", ""),
     "a.csv": ("id,text\n", '1,"{}"\n', ""),
     "a.jsonl": ("", '{{"text": "{}"}}\n', ""),
-    "a.json": ("[", '{{"text": "{}"}},', "]"),
+    "a.json": ("[", '{{"text": "{}"}},', '""]'),
     "a.dat": ("", "<doc><url>a.cn</url><content>{}</content></doc>", ""),
 }
 
@@ -45,7 +46,7 @@ def test_memory_does_not_grow_with_the_file(write, name):
     def peak(count):
         path = write(name, content(name, "国足主场两球击败对手" * 100, count))
         tracemalloc.start()
-        assert sum(map(len, read_batches(path))) == count
+        assert sum(map(len, read_batches(path))) == count + (name == "a.json")
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most

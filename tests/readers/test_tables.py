@@ -161,8 +161,9 @@ def test_workbook(workbook, expected):
         *([None, n % 2, text] for n, text in enumerate(texts)),
     ]
     path = workbook(说明=[["本表由编辑部整理"]], 数据=cells)
-    assert read_labelled(path) == (texts, [0, 1, 0, 1])
-    assert next(read_records(path)).source.endswith("row 4")
+    with pytest.warns(UserWarning, match="left out 说明"):
+        assert read_labelled(path) == (texts, [0, 1, 0, 1])
+    assert next(read_records(path, ReadOptions(sheet="数据"))).source.endswith("row 4")
 
 
 def test_a_merged_label_counts_in_each_row(workbook):

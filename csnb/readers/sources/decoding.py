@@ -1,33 +1,45 @@
-"""Bytes to text, as a stream. charset-normalizer names the encoding unless the user has."""
+"""Bytes to text, as a stream."""
 
 import codecs
-from collections.abc import Iterator, Sequence
-from io import BufferedReader, IncrementalNewlineDecoder
+from collections.abc import Iterator
+from io import IncrementalNewlineDecoder
 
 from csnb.errors import CsnbError
 from csnb.readers.limits import MAX_ROW_LENGTH, row_too_long
+from csnb.readers.sources.encodings import error_handler, readings
+from csnb.readers.sources.streams import Stream
 
 BLOCK_SIZE = 2**19
-ENCODINGS = ("utf_8", "utf_16", "gb18030", "cp950")  # commonest first
 _SUPERSETS = {"gbk": "gb18030", "gb2312": "gb18030", "big5": "cp950", "utf_8_sig": "utf_8"}
 _CUT_EMOJI = "😊".encode("utf-16-le")[:3]  # ends in the byte of a line feed
 _ASCII = bytes(range(128))
+_OPTION_VALUES = {"utf_8": "utf-8", "cp950": "big5"}
 
 
 class Undecodable(CsnbError):
     """Bytes that are no text, or not in the encoding that the user named."""
 
 
-def detect_encoding(sample: bytes, encodings: Sequence[str] = ENCODINGS) -> str | None:
-    from charset_normalizer import from_bytes  # slow to import, and ASCII needs none
+def _only_reading(content: bytes, name: str) -> tuple[str, str]:
+    """The encoding, and the text."""
+    found = readings(content)
+    if not found:
+        raise Undecodable(_unknown_encoding(name))
+    if len(found) > 1:
+        choices = ", and as ".join(
+            f"{' '.join(text.split())[:30]!r} with --encoding {_OPTION_VALUES.get(encoding, encoding)}"
+            for encoding, text in found.items()
+        )
+        raise Undecodable(
+            f"{name} is too short to show its encoding. It reads as {choices}. Give the right one."
+        )
+    return found.popitem()
 
-    # At its default threshold, the library rejects 3% of real news as too messy.
-    matches = from_bytes(sample, cp_isolation=list(encodings), threshold=100, preemptive_behaviour=False)
-    # Not `best`: it settles ties by the alphabet, and drops valid UTF-8 that holds many symbols.
-    fitting = sorted(matches, key=lambda match: encodings.index(match.encoding))
-    if not fitting:
-        return None
-    return (fitting[0] if fitting[0].encoding == "utf_8" else min(fitting)).encoding
+
+def decoded_whole(content: bytes, name: str) -> str:
+    """What `decoded_blocks` gives, for a small file whose encoding nobody has named."""
+    text = content.decode() if content.isascii() else _only_reading(content, name)[1]
+    return IncrementalNewlineDecoder(None, translate=True).decode(text, final=True).removeprefix("\ufeff")
 
 
 def _codec(encoding: str) -> str:
@@ -44,7 +56,7 @@ def _is_garbled(text: str, marks: int) -> bool:
     return marks > 2 and marks > 0.02 * (len(text) - len(text.encode("ascii", "ignore")))
 
 
-def _up_to_a_boundary(block: bytes, stream: BufferedReader, name: str) -> bytes:
+def _up_to_a_boundary(block: bytes, stream: Stream, name: str) -> bytes:
     """Read on until no character is cut in two: only bytes from 0x30 up can be a part of one."""
     longer = bytearray(block)
     while (longer[-1] >= 0x30 or longer.endswith(_CUT_EMOJI)) and (more := stream.readline(1024)):
@@ -54,13 +66,11 @@ def _up_to_a_boundary(block: bytes, stream: BufferedReader, name: str) -> bytes:
     return bytes(longer)
 
 
-def decoded_blocks(
-    stream: BufferedReader, name: str, encoding: str | None, *, live: bool = False
-) -> Iterator[str]:
+def decoded_blocks(stream: Stream, name: str, encoding: str | None, *, live: bool = False) -> Iterator[str]:
     """The text in pieces, with every line ending as \\n. If `live`, a piece is whatever has arrived."""
     chosen = _codec(encoding) if encoding else None
     read = stream.read1 if live else stream.read
-    decoder = codecs.getincrementaldecoder(chosen or "ascii")("replace")
+    decoder = codecs.getincrementaldecoder(chosen or "ascii")(error_handler(chosen or "", "replace"))
     newlines = IncrementalNewlineDecoder(None, translate=True)
     undecided, at_start, line = chosen is None, True, 1
     while True:
@@ -69,10 +79,8 @@ def decoded_blocks(
             undecided = False
             block = _up_to_a_boundary(block if live else block + read(BLOCK_SIZE // 8), stream, name)
             sample = block.lstrip(_ASCII)
-            found = detect_encoding(sample + b"\n" * (len(sample) % 2))  # UTF-16 comes in pairs
-            if found is None:
-                raise Undecodable(_unknown_encoding(name))
-            decoder = codecs.getincrementaldecoder(found)()
+            found, _ = _only_reading(sample + b"\n" * (len(sample) % 2), name)  # UTF-16 comes in pairs
+            decoder = codecs.getincrementaldecoder(found)(error_handler(found, "strict"))
         try:
             text = newlines.decode(decoder.decode(block, final=not block), final=not block)
         except UnicodeError:

@@ -2,18 +2,26 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from io import BufferedReader
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from csnb.readers.archives import archive_entries, is_archive, readable_name
-from csnb.readers.formats import is_named_as_data, stem_and_suffix
+from csnb.errors import CsnbError
+from csnb.junk import is_junk
+from csnb.readers.formats.catalog import is_named_as_data
 from csnb.readers.limits import Allowance
 from csnb.readers.options import ReadOptions
-from csnb.readers.streams import allowance_for, decompressed, no_such_file, open_packed
+from csnb.readers.sources.archives import archive_entries, is_archive
+from csnb.readers.sources.names import readable_name, stem_and_suffix
+from csnb.readers.sources.streams import (
+    Stream,
+    allowance_for,
+    decompressed,
+    held_if_small,
+    no_such_file,
+    open_packed,
+)
 
-_JUNK = ("__macosx", "__pycache__", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r")
-_NOTES = ("readme", "license", "licence")
 _ARCHIVE_SUFFIXES = ("zip", "tar", "tgz", "tbz2", "txz")
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -24,32 +32,35 @@ class Member(NamedTuple):
 
     name: str
     parts: tuple[str, ...]  # its path below the folder or archive; empty for a file that was named itself
-    stream: BufferedReader | None
+    stream: Stream | None
     allowance: Allowance
+    live: bool = False  # read as it arrives, so that nothing can look ahead for its format
 
 
 class _FileInFolder(type(Path())):  # type: ignore[misc]  # Path itself takes subclasses from Python 3.12
     """Reads as it would as a part of its folder, so that sharded work gets the same records."""
 
 
-def _is_junk(name: str) -> bool:
-    name = name.lower()
-    return name.startswith((".", "~$")) or name in _JUNK or name.partition(".")[0] in _NOTES
-
-
-def _walk(folder: str, above: tuple[str, ...] = ()) -> Iterator[tuple[str, tuple[str, ...]]]:
+def _walk(
+    folder: str, parts: tuple[str, ...] = (), above: tuple[str, ...] = ()
+) -> Iterator[tuple[str, tuple[str, ...], bool]]:
+    """Each path, its parts, and whether it is a file rather than a broken link or a pipe."""
     real = os.path.realpath(folder)
     if real in above:  # a link back to a parent
         return
     with os.scandir(folder) as scan:
-        entries = sorted((readable_name(entry.name), entry.path, entry.is_dir()) for entry in scan)
-    for name, path, is_folder in entries:
-        if _is_junk(name):
+        entries = sorted(((readable_name(entry.name), entry) for entry in scan), key=itemgetter(0))
+    for name, entry in entries:
+        if is_junk(name):
             continue
-        if is_folder:
-            yield from ((inner, (name, *parts)) for inner, parts in _walk(path, (*above, real)))
+        if entry.is_dir():
+            yield from _walk(entry.path, (*parts, name), (*above, real))
         else:
-            yield path, (name,)
+            yield entry.path, (*parts, name), entry.is_file()
+
+
+def _holds_no_files(path: str | os.PathLike[str]) -> CsnbError:
+    return CsnbError(f"{path} holds no files to read. Name a file, or the folder that has your texts.")
 
 
 def as_paths(paths: Paths) -> list[str | os.PathLike[str]]:
@@ -62,9 +73,12 @@ def data_files(paths: Paths) -> list[Path]:
     for path in as_paths(paths):
         if not path or (str(path) != "-" and _holder(Path(path)) is None):
             raise no_such_file(path)
-        files += (
-            [_FileInFolder(file) for file, _ in _walk(str(path))] if Path(path).is_dir() else [Path(path)]
+        found = (
+            [_FileInFolder(file) for file, *_ in _walk(str(path))] if Path(path).is_dir() else [Path(path)]
         )
+        if not found:
+            raise _holds_no_files(path)
+        files += found
     return files
 
 
@@ -91,27 +105,37 @@ def _in_file(
         else:
             above = (*parts[:-1], stem) if parts else ()
             for inner, content in archive_entries(stream, name, allowance):
-                if inner and inner[: len(inside)] == inside and not any(map(_is_junk, inner)):
+                if inner and inner[: len(inside)] == inside and not any(map(is_junk, inner)):
                     is_missing = False
                     yield Member("/".join((name, *inner)), above + inner[len(inside) :], content, allowance)
     if is_missing:
         raise no_such_file("/".join((name, *inside)))
 
 
-def _in_folder(file: str, parts: tuple[str, ...], options: ReadOptions) -> Iterator[Member]:
-    if os.path.isfile(file):  # noqa: PTH113  # pathlib would add a tenth to the time
+def _in_folder(file: str, parts: tuple[str, ...], is_file: bool, options: ReadOptions) -> Iterable[Member]:
+    small = (
+        held_if_small(file) if is_file and stem_and_suffix(parts[-1])[1] not in _ARCHIVE_SUFFIXES else None
+    )
+    if is_file and small is None:
         return _in_file(file, parts, options)
-    return iter([Member(readable_name(file), parts, None, Allowance(file, 0))])  # a broken link, or a pipe
+    name = readable_name(file)
+    return [Member(name, parts, small, Allowance(name, 0))]
+
+
+def _members(path: str | os.PathLike[str], options: ReadOptions) -> Iterable[Member]:
+    if isinstance(path, _FileInFolder):
+        return _in_folder(str(path), (path.name,), path.is_file(), options)
+    if not path or (holder := _holder(Path(path))) is None:
+        raise no_such_file(path)
+    if holder.is_dir():
+        return (member for found in _walk(str(holder)) for member in _in_folder(*found, options))
+    return _in_file(str(holder), (), options, Path(path).relative_to(holder).parts)
 
 
 def members(path: str | os.PathLike[str], options: ReadOptions) -> Iterator[Member]:
     """`path` may lead into an archive, as corpus.zip/train does."""
-    if isinstance(path, _FileInFolder):
-        yield from _in_folder(str(path), (path.name,), options)
-    elif not path or (holder := _holder(Path(path))) is None:
-        raise no_such_file(path)
-    elif holder.is_dir():
-        for file, parts in _walk(str(holder)):
-            yield from _in_folder(file, parts, options)
-    else:
-        yield from _in_file(str(holder), (), options, Path(path).relative_to(holder).parts)
+    member = None
+    for member in _members(path, options):
+        yield member
+    if member is None and not isinstance(path, _FileInFolder):
+        raise _holds_no_files(path)

@@ -2,20 +2,19 @@
 
 import io
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
-from importlib import import_module
 from math import inf
 from typing import Any
 
 from csnb.errors import CsnbError
 from csnb.readers.limits import MAX_EXPANSION, Allowance
+from csnb.readers.sources.compression import COMPRESSION, unpacking
 
-_COMPRESSION = rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY|\x17rE))|(?P<lzma>\xfd7zXZ)"
+SMALL_FILE = 2**16  # bytes
 _TRIAL_BYTES = 2**18
-_UNSUPPORTED = (b"Rar!\x1a", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"PAR1\x15")
+_UNSUPPORTED = (b"Rar!\x1a", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd")
 
 
 @contextmanager
@@ -27,6 +26,16 @@ def naming_damage(name: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise CsnbError(f"{name} is damaged or cut short ({error}). Get or save it again.") from error
+
+
+class Held(io.BytesIO):
+    """A small file, read in one go. Over a folder of articles, buffers cost more than the reading."""
+
+    def peek(self, size: int) -> bytes:
+        return self.getvalue()[self.tell() : self.tell() + size]
+
+
+Stream = io.BufferedReader | Held
 
 
 class _Unpacked(io.RawIOBase):
@@ -49,7 +58,7 @@ def guarded(stream: Any, name: str, allowance: Allowance) -> io.BufferedReader:
     return io.BufferedReader(_Unpacked(stream, name, allowance))
 
 
-def _refuse_early(unpacked: io.BufferedReader, packed: io.BufferedReader) -> None:
+def _refuse_early(unpacked: io.BufferedReader, packed: Stream) -> None:
     """Run ahead while the file unpacks suspiciously well, to meet the limit before any slow work."""
     size = 0
     while packed.tell() < _TRIAL_BYTES + size / MAX_EXPANSION and (block := unpacked.read(_TRIAL_BYTES)):
@@ -57,15 +66,15 @@ def _refuse_early(unpacked: io.BufferedReader, packed: io.BufferedReader) -> Non
     packed.seek(0)
 
 
-def decompressed(stream: io.BufferedReader, name: str, allowance: Allowance) -> io.BufferedReader:
+def decompressed(stream: Stream, name: str, allowance: Allowance) -> Stream:
     start = stream.peek(8)
     if start.startswith(_UNSUPPORTED):
-        raise CsnbError(f"{name}: rar, 7z, zstd and Parquet files are not read. Unpack or convert it first.")
-    if compression := re.match(_COMPRESSION, start):
-        unpack = import_module(str(compression.lastgroup)).open
+        raise CsnbError(f"{name}: rar, 7z and zstd files are not read. Unpack it first.")
+    if compression := COMPRESSION.match(start):
+        method = str(compression.lastgroup)
         if stream.seekable() and stream.tell() == 0:
-            _refuse_early(guarded(unpack(stream), name, copy(allowance)), stream)
-        return guarded(unpack(stream), name, allowance)
+            _refuse_early(guarded(unpacking(method, stream), name, copy(allowance)), stream)
+        return guarded(unpacking(method, stream), name, allowance)
     return stream
 
 
@@ -86,8 +95,21 @@ def open_packed(path: str | os.PathLike[str]) -> io.BufferedReader:
         raise CsnbError(f"{path} cannot be opened: {error.strerror}.") from None
 
 
+def held_if_small(path: str) -> Held | None:
+    try:
+        with io.FileIO(path) as file:
+            content = file.read(SMALL_FILE)
+            return Held(content) if len(content) < SMALL_FILE and not file.read(1) else None
+    except OSError:
+        return None  # `open_packed` says why
+
+
+def seekable(stream: Stream) -> Stream:
+    return stream if stream.seekable() else Held(stream.read())
+
+
 @contextmanager
-def open_binary(path: str | os.PathLike[str]) -> Iterator[io.BufferedReader]:
+def open_binary(path: str | os.PathLike[str]) -> Iterator[Stream]:
     """The content of a plain, gz, bz2 or xz file, whatever its name."""
     with open_packed(path) as stream:
         yield decompressed(stream, str(path), allowance_for(stream, str(path)))

@@ -1,28 +1,29 @@
 """A text file that is read once, front to back, in flat memory."""
 
 from collections.abc import Iterator
-from io import BufferedReader
 from itertools import chain
 
-from csnb.readers.decoding import decoded_blocks
-from csnb.readers.limits import MAX_ROW_LENGTH, row_too_long
-from csnb.readers.records import BATCH_RECORDS
+from csnb.readers.limits import BATCH_ROWS, MAX_ROW_LENGTH, row_too_long
+from csnb.readers.sources.decoding import decoded_blocks, decoded_whole
+from csnb.readers.sources.streams import Held, Stream
 
 
 class TextFile:
-    def __init__(
-        self, stream: BufferedReader, name: str, encoding: str | None, *, live: bool = False
-    ) -> None:
+    def __init__(self, stream: Stream, name: str, encoding: str | None, *, live: bool = False) -> None:
         self.name = name
-        self._unread = decoded_blocks(stream, name, encoding, live=live)
         self._previewed: list[str] = []
+        self._unread: Iterator[str] = iter(())
+        if isinstance(stream, Held) and not encoding:
+            self._previewed.append(decoded_whole(stream.getvalue(), name))
+        else:
+            self._unread = decoded_blocks(stream, name, encoding, live=live)
 
     def preview(self, length: int) -> str:
         """The first `length` characters, which stay to be read."""
-        size = sum(map(len, self._previewed))
-        while size < length and (block := next(self._unread, None)) is not None:
+        for block in self._unread if sum(map(len, self._previewed)) < length else ():
             self._previewed.append(block)
-            size += len(block)
+            if sum(map(len, self._previewed)) >= length:
+                break
         return "".join(self._previewed)[:length]
 
     def blocks(self) -> Iterator[str]:
@@ -39,8 +40,8 @@ class TextFile:
             if len(lines[0]) > MAX_ROW_LENGTH or len(block) > MAX_ROW_LENGTH < max(map(len, lines)):
                 raise row_too_long(f"{self.name}, line {number}")
             unfinished = lines.pop()
-            for start in range(0, len(lines), BATCH_RECORDS):
-                yield number + start, lines[start : start + BATCH_RECORDS]
+            for start in range(0, len(lines), BATCH_ROWS):
+                yield number + start, lines[start : start + BATCH_ROWS]
             number += len(lines)
         if unfinished:
             yield number, [unfinished]

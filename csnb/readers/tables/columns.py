@@ -6,8 +6,10 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from csnb.errors import CsnbError
+from csnb.readers.cells import trimmed
+from csnb.readers.labels import NoLabel
 from csnb.readers.options import ReadOptions
-from csnb.readers.records import NoLabel, trimmed
+from csnb.readers.tables.predictions import is_reviewers, predicted_columns, predictions_only
 
 # Each role has its sure names, then those that count only in the absence of a sure one.
 _TITLES = ("title headline contenttitle 标题 標題 题目 題目",)
@@ -24,6 +26,7 @@ _LABELS = (
     "栏目 欄目 频道 頻道 类型 類型 主题 主題 类目 版块 板块",
 )
 _KNOWN = frozenset(" ".join(_TITLES + _BODIES + _LABELS).split())
+_TEXT_ENDING = r"(?i).(?:正文|内容|內容|文本|标题|標題|[\s_-](?:text|content|body|title))$"  # as in 微博正文
 
 
 class Columns(NamedTuple):
@@ -50,6 +53,15 @@ def is_column_name(cell: str, options: ReadOptions) -> bool:
     return _meaning(cell) in _KNOWN or _spelling(cell) in names
 
 
+def could_be_a_label(cell: str, options: ReadOptions) -> bool:
+    """Whether a column name is also what a class might be called, as 新闻 and "reviews" are."""
+    return _meaning(cell) in _BODIES[1].split() and cell != options.text_column
+
+
+def ends_as_text_column(name: str) -> bool:
+    return bool(re.search(_TEXT_ENDING, name))
+
+
 def listed(names: Sequence[str]) -> str:
     return ", ".join(f"{name!r:.32}".strip("'") for name in names[:20]) or "no columns"
 
@@ -68,8 +80,23 @@ def _find(names: Sequence[str], wanted: str) -> int | None:
     return int(wanted) - 1 if wanted.isdecimal() and 0 < int(wanted) <= len(names) else None
 
 
+def _labels_beside(predicted: list[int], names: Sequence[str]) -> list[int]:
+    """In csnb's own output: the label that its input had, and any that a reviewer has added."""
+    others = [
+        "" if index in predicted else re.sub("^(?:input_)+", "", name) for index, name in enumerate(names)
+    ]
+    return [
+        *_having_role(others, _LABELS),
+        *(index for index, name in enumerate(others) if is_reviewers(name)),
+    ]
+
+
 def label_column(names: Sequence[str], options: ReadOptions) -> int | NoLabel:
-    if options.label_column is None:
+    if options.label_column is None and (predicted := predicted_columns(names)):
+        found, missing = _labels_beside(predicted, names), ""
+        if not found:
+            return predictions_only(listed([names[index] for index in predicted]), listed(names))
+    elif options.label_column is None:
         found, missing = _having_role(names, _LABELS), "no label column"
     else:
         index = _find(names, str(options.label_column))
@@ -96,6 +123,8 @@ def choose_columns(names: Sequence[str], options: ReadOptions, where: str) -> Co
         return Columns(named_text_columns(names, str(options.text_column), where), label)
     unclaimed = ["" if index == label else name for index, name in enumerate(names)]
     titles, bodies = _having_role(unclaimed, _TITLES), _having_role(unclaimed, _BODIES)
+    if not titles + bodies:
+        bodies = [index for index, name in enumerate(unclaimed) if ends_as_text_column(name)]
     if len(titles) > 1 or len(bodies) > 1:
         rivals = listed([names[index] for index in titles + bodies])
         raise CsnbError(

@@ -1,0 +1,95 @@
+"""The values in a JSON file of any size, parsed by ijson."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import accumulate, chain
+from typing import Any
+
+import ijson
+
+from csnb.readers.formats.objects import invalid_json
+from csnb.readers.limits import MAX_JSON_DEPTH, MAX_ROW_LENGTH, row_too_long
+from csnb.readers.numbers import parse_float
+from csnb.readers.sources.text_files import TextFile
+
+_PLAIN = {str, int, bool, type(None)}
+_STEPS = dict(zip(b"[{]}", (1, 1, -1, -1), strict=True))
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[{]}"'))
+# Python's json writes two things that ijson refuses or garbles: NaN, and half of an emoji.
+_NAN = re.compile(r'"(?<=[^\\\s:,\[{]")(:\s*)NaN')
+_ESCAPED_EMOJI = re.compile(r"(?i)\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))")
+
+
+def _mended(text: str) -> bytes:
+    if "NaN" in text:
+        text = _NAN.sub(r'"\1null', text)
+    if "\\ud" in text or "\\uD" in text:
+        text = _ESCAPED_EMOJI.sub(lambda escape: "\\ufffd" if escape[1] else escape[0], text)
+    return text.encode("utf-8", "replace")
+
+
+def _pieces(file: TextFile) -> Iterator[str]:
+    """Each ends at a comma, so that no escape or NaN is cut in two."""
+    rest = ""
+    for block in file.blocks():
+        piece, comma, rest = (rest + block).rpartition(",")
+        if len(rest) > MAX_ROW_LENGTH:
+            raise row_too_long(file.name)
+        if comma:
+            yield piece + comma
+    yield rest
+
+
+class _Nesting:
+    """ijson's memory grows with the square of the depth: 100 kB of brackets would take 25 GB."""
+
+    def __init__(self, in_array: bool) -> None:
+        self._depth, self._in_string, self._in_array = 0, False, in_array
+
+    def check(self, piece: bytes) -> None:
+        marks = piece.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_STRUCTURE)
+        parts = marks.replace(b'""', b"").split(b'"')
+        brackets = b"".join(parts[self._in_string :: 2])
+        depths = list(accumulate(map(_STEPS.__getitem__, brackets), initial=self._depth))
+        if max(depths) > MAX_JSON_DEPTH:
+            raise RecursionError
+        if self._in_array and 0 in depths and (0, ord("{")) in zip(depths, brackets, strict=False):
+            raise ijson.JSONError("an object follows the array")  # which ijson would pass over
+        self._depth, self._in_string = depths[-1], self._in_string == len(parts) % 2
+
+
+def _with_floats(value: Any) -> Any:
+    """ijson gives decimals, which keep every digit but which no JSON writer takes."""
+    if type(value) is Decimal:
+        return parse_float(str(value))
+    if type(value) is list and not _PLAIN.issuperset(map(type, value)):
+        return list(map(_with_floats, value))
+    if type(value) is dict and not _PLAIN.issuperset(map(type, value.values())):
+        return {key: _with_floats(item) for key, item in value.items()}
+    return value
+
+
+def value_lists(file: TextFile, *, in_array: bool) -> Iterator[list[Any]]:
+    """The values that each block of the file completes, so that a list is as small whatever they hold."""
+    found, nesting = ijson.sendable_list(), _Nesting(in_array)
+    parser = ijson.items_coro(found, "item" if in_array else "", multiple_values=True)
+    count = unfinished = 0
+    for piece in chain(filter(None, _pieces(file)), [""]):
+        try:
+            if content := _mended(piece):
+                nesting.check(content)
+                parser.send(content)
+            else:
+                parser.close()
+        except (ijson.JSONError, ValueError, ArithmeticError, RecursionError) as error:
+            cause = str(error).partition("\n")[0].rstrip(".") if isinstance(error, ijson.JSONError) else error
+            where = f"{file.name}, item {count + len(found) + 1}"
+            raise invalid_json(where, cause if piece else "it ends too soon") from None
+        values = list(map(_with_floats, found))
+        found.clear()
+        count, unfinished = count + len(values), 0 if values else unfinished + len(piece)
+        if unfinished > MAX_ROW_LENGTH:
+            raise row_too_long(f"{file.name}, item {count + 1}")
+        if values:
+            yield values

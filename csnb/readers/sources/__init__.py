@@ -1,0 +1,1 @@
+"""Where bytes come from, and how they become text: folders, archives, compression and encodings."""

@@ -1,0 +1,110 @@
+"""One pass over labelled data, which notes each row's own label. What folders add shows only at the end."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from sys import intern
+from typing import NamedTuple
+
+from csnb.errors import CsnbError
+from csnb.readers.batch import Batch, Origin
+from csnb.readers.cells import BLANK
+from csnb.readers.classes import Parts
+from csnb.readers.labels import NoLabel, one_label
+from csnb.readers.options import ReadOptions
+from csnb.readers.reading import input_members, member_batches
+from csnb.readers.sources.folders import Member
+
+_TOTAL_NAMES = {"total", "合计", "总计", "合計", "總計"}
+
+OwnLabel = str | NoLabel | None  # None: the row has a place for one, which is empty
+
+
+class Chunk(NamedTuple):
+    labels: Sequence[OwnLabel]
+    blank_rows: Sequence[int]
+    origin: Origin
+
+
+@dataclass(slots=True)
+class SurveyedFile:
+    parts: Parts
+    name: str
+    chunks: list[Chunk] = field(default_factory=list)
+    error: CsnbError | None = None
+    ends_in_totals: bool = False
+    lines: int = 0  # in its last text
+
+    @property
+    def is_article(self) -> bool:
+        return len(self.chunks) == 1 and not self.chunks[0].origin.place
+
+
+def _own_labels(batch: Batch) -> Sequence[OwnLabel]:
+    """Each distinct value is cleaned once, and rows share the result."""
+    given = batch.labels
+    kinds = set(map(type, given))
+    if kinds == {NoLabel}:
+        return given
+    if kinds <= {str, int, type(None)}:
+        first_rows = dict(zip(reversed(given), range(len(given) - 1, -1, -1), strict=True))
+        clean = {value: one_label(value, batch.origin.source(row)) for value, row in first_rows.items()}
+        return list(map(clean.__getitem__, given))
+    return [
+        value if isinstance(value, NoLabel) else (label := one_label(value, source)) and intern(label)
+        for value, source in zip(given, batch.origin.sources(), strict=True)
+    ]
+
+
+def _blank_rows(texts: list[str]) -> Sequence[int]:
+    if all(texts) and {text[0] for text in texts}.isdisjoint(BLANK):
+        return ()
+    return [row for row, text in enumerate(texts) if not text.strip(BLANK)]
+
+
+def _is_totals(text: str, label: OwnLabel) -> bool:
+    return any(isinstance(cell, str) and cell[:6].lower() in _TOTAL_NAMES for cell in (text, label))
+
+
+class Survey:
+    """It also holds the texts, by file, until they pass `most_held` characters."""
+
+    def __init__(self, path: str | PathLike[str], options: ReadOptions, most_held: float) -> None:
+        self.held: list[list[list[str]]] | None = []
+        self.columns: dict[tuple[tuple[str, ...], str | None], None] = {}
+        self.notes: list[str] = []
+        self._room = most_held
+        self.files = [self._file(member, options) for member in input_members(path, options)]
+
+    def _hold(self, texts: list[str]) -> None:
+        self._room -= sum(map(len, texts))
+        if self.held is None or self._room < 0:
+            self.held = None
+        else:
+            self.held[-1].append(texts)
+
+    def _chunks(self, file: SurveyedFile, member: Member, options: ReadOptions) -> Iterator[Chunk]:
+        for batch in member_batches(member, options):
+            labels, last_text = _own_labels(batch), batch.texts[-1]
+            if batch.origin.place:
+                file.ends_in_totals = _is_totals(last_text, labels[-1])
+            else:
+                file.lines = last_text.count("\n")
+            if batch.text_columns:
+                self.columns[batch.text_columns, batch.label_column] = None
+            if batch.note:
+                self.notes.append(batch.note)
+            self._hold(batch.texts)
+            yield Chunk(labels, _blank_rows(batch.texts), batch.origin)
+
+    def _file(self, member: Member, options: ReadOptions) -> SurveyedFile:
+        file = SurveyedFile(member.parts, member.name)
+        if self.held is not None:
+            self.held.append([])
+        try:
+            file.chunks = list(self._chunks(file, member, options))
+        except CsnbError as error:  # harmless in a stray file, and which are stray shows only at the end
+            if not member.parts or member.allowance.is_spent:
+                raise
+            file.error = error
+        return file
