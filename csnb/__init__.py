@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from csnb.comparison import compare as compare
     from csnb.errors import CsnbError as CsnbError
     from csnb.estimator import CSNBClassifier as CSNBClassifier
+    from csnb.evaluation.evaluate import evaluate as evaluate
     from csnb.model.loading import classify as classify
     from csnb.model.loading import load as load
     from csnb.model.model import Model as Model
@@ -26,6 +27,7 @@ _HOMES = {
     "classify": "model.loading",
     "compare": "comparison",
     "embed": "vectors.word2vec",
+    "evaluate": "evaluation.evaluate",
     "load": "model.loading",
     "load_vectors": "vectors.files",
     "read_labelled": "readers",

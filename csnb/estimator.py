@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from csnb.aliases import FloatArray, StrPath
 from csnb.errors import CsnbError
+from csnb.model.results import NO_LABEL
 from csnb.text.inputs import checked_labels, checked_texts
 from csnb.training.settings import Settings
 from csnb.training.train import train
@@ -67,8 +68,16 @@ class CSNBClassifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Iterable[str]) -> np.ndarray[Any, Any]:
         """An estimator must name a class, so a text with no evidence gets the commonest."""
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likeliest]
+        check_is_fitted(self)
+        columns = self.model_.verdicts(X, workers=self.workers).columns
+        columns[columns == NO_LABEL] = self.model_.decision.priors.argmax()
+        return self.classes_[np.argsort(self._columns)[columns]]
+
+    def decision_function(self, X: Iterable[str]) -> FloatArray:
+        """Raw margins, as `predict_proba` is laid out. For two classes, the second's minus the first's."""
+        check_is_fitted(self)
+        margins = self.model_.decision_function(X, workers=self.workers)[:, self._columns]
+        return margins[:, 1] - margins[:, 0] if len(self.classes_) == 2 else margins
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -47,7 +47,8 @@ def build() -> Model:
         | examples.facts()
         | {"description": made_of + model.info["description"], "vectors": "bundled"}
     )
-    return replace(model, priors=np.full(len(model.labels), 1 / len(model.labels)), info=info)
+    even = np.full(len(model.labels), 1 / len(model.labels))
+    return replace(model, decision=replace(model.decision, priors=even), info=info)
 
 
 if __name__ == "__main__":

@@ -3,22 +3,17 @@
 import argparse
 from pathlib import Path
 
-import numpy as np
 from tasks import draws
 
 import csnb
 from csnb.readers import read_seed_words
-from csnb.training.metrics import calibration_error, confusion_matrix, macro_f1
 
 SEED_WORDS = Path(__file__).parent.parent / "corpora" / "seed_words.txt"
 
 
 def cell(model: csnb.Model, texts: list[str], truth: list[str]) -> str:
-    probabilities, has_evidence = model.scored(texts)
-    expected = np.array([model.labels.index(label) for label in truth])
-    predicted = np.where(has_evidence, probabilities.argmax(axis=1), -1)
-    score = macro_f1(confusion_matrix(expected, predicted, len(model.labels)))
-    return f"{100 * score:.1f} ({calibration_error(probabilities.max(axis=1), predicted == expected):.2f})"
+    found = csnb.evaluate(model, texts, truth)
+    return f"{100 * found.macro_f1:.1f} ({found.calibration_error:.2f})"
 
 
 def main() -> None:

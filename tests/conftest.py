@@ -23,6 +23,11 @@ def require(available, what):
 
 
 @pytest.fixture(scope="session")
+def needs():
+    return require
+
+
+@pytest.fixture(scope="session")
 def shared_data():
     folder = ROOT.parent / "shared" / "data"
     require(folder.is_dir(), "the public corpora in ../shared/data")

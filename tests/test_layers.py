@@ -5,11 +5,13 @@ import csnb
 
 LAYERS = [
     "text",
+    "scan",
     "model",
     "readers",
     "vectors",
     "semantics",
     "training",
+    "evaluation",
     "comparison",
     "bulk",
     "server",

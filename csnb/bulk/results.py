@@ -6,7 +6,8 @@ from typing import Any
 from csnb.aliases import Label
 from csnb.bulk.formats import FORMATS
 from csnb.bulk.rows import Column, Rows
-from csnb.model.model import Model, check_choices
+from csnb.model.decision import check_choices
+from csnb.model.model import Model
 from csnb.readers import Batch
 from csnb.threads import worker_count
 

@@ -1,6 +1,5 @@
 """What a model remembers of its clusters, in order to explain itself."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,25 +13,27 @@ NO_CLUSTER = -1
 
 @dataclass(frozen=True, eq=False)
 class TermClusters:
-    """Keywords are the first terms, so `term <= keyword_count` tells them from the words they stand for."""
+    """Keywords are the first terms, so `term < keyword_count` tells them from the words they stand for."""
 
     of_term: IntArray
     keyword_count: int
     strength: FloatArray  # (clusters, classes): how much of a class's score a cluster gave in training
 
     def is_keyword(self, terms: IntArray) -> BoolArray:
-        return terms <= self.keyword_count
+        return terms < self.keyword_count
 
     @cached_property
     def _members(self) -> tuple[IntArray, IntArray]:
         terms = np.argsort(self.of_term, kind="stable")
         return terms, self.of_term[terms].searchsorted(np.arange(len(self.strength) + 1))
 
-    def describe(self, cluster: int, word: Callable[[int], str], most: int | None = None) -> Cluster:
+    def describe(self, cluster: int, words: list[str], most: int | None = None) -> Cluster:
         terms, bounds = self._members
         members = terms[bounds[cluster] : bounds[cluster + 1]]
         keyword = self.is_keyword(members)
-        keywords, expansion = (list(map(word, members[part][:most].tolist())) for part in (keyword, ~keyword))
+        keywords, expansion = (
+            [words[term] for term in members[part][:most].tolist()] for part in (keyword, ~keyword)
+        )
         return Cluster(cluster, keywords, expansion)
 
     def strongest(self, column: int, top: int) -> list[int]:

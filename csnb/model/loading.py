@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from csnb.aliases import Label, StrPath
 from csnb.files import DATA
-from csnb.model import storage
+from csnb.model.file import container
 from csnb.model.model import Model, from_bytes
 from csnb.model.results import Prediction
 from csnb.text.inputs import checked_text
@@ -15,7 +15,7 @@ STARTER = DATA / "starter.csnb"
 
 def load(path: StrPath | None = None) -> Model:
     """The model saved at `path`; with no path, the starter model."""
-    return _starter() if path is None else from_bytes(storage.read(path), str(path))
+    return _starter() if path is None else from_bytes(container.read(path), str(path))
 
 
 @cache

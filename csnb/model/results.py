@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from csnb.aliases import FloatArray, Label
+from csnb.aliases import FloatArray, IntArray, Label
+
+NO_LABEL = -1
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +15,15 @@ class Prediction:
     label: Label | None
     probability: float
     top: tuple[tuple[Label, float], ...] = ()  # the likeliest labels, where more than one was asked for
+
+
+class Verdicts(NamedTuple):
+    """A decision in numbers, for code that counts. A column is an index into the model's labels."""
+
+    columns: IntArray  # NO_LABEL for no evidence or too little confidence
+    confidence: FloatArray  # the leader's probability; 0 for no evidence
+    leaders: IntArray  # NO_LABEL for no evidence only
+    probabilities: FloatArray  # (texts, labels)
 
 
 class Ranking(NamedTuple):
@@ -42,7 +53,7 @@ class Evidence:
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """`score` = `bias` + the words' contributions = the label's log-probability less the labels' mean."""
+    """`score` = `bias` + the words' contributions = the label's log-probability minus the labels' mean."""
 
     label: Label | None
     probability: float

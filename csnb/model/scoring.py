@@ -1,94 +1,66 @@
-"""Class scores for `plus`: count a text's terms, then sum their rows of one table."""
+"""Margins for `plus`: count a text's terms, then sum their rows of one table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, reduce
-from itertools import pairwise
-from operator import getitem
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from csnb.aliases import BoolArray, FloatArray, IntArray
-from csnb.model.lexicon import LEAD_WEIGHT, Counts, Lexicon, Occurrences
-from csnb.model.trie import NO_TERM
+from csnb.aliases import FloatArray
+from csnb.scan.kernel import Table
+from csnb.scan.lexicon import Lexicon, Occurrences
 
-_TERMS_WORTH_A_PRODUCT = 100  # for shorter texts, a matrix product each costs more than it saves
-_ONE, _NO_LENGTH = np.array(1, np.float32), np.array(1e-9, np.float32)
+LENGTH_POWER = 0.6
 
 
 class Attribution(NamedTuple):
-    """One text's class scores, occurrence by occurrence."""
+    """One text's margins, occurrence by occurrence. With the bias, they sum to the text's."""
 
-    origins: IntArray  # the text's positions that were read; occurrences count in these
     occurrences: Occurrences
-    scores: FloatArray  # (occurrences, classes)
+    margins: FloatArray  # (occurrences, classes)
 
 
 def damped(counts: FloatArray) -> FloatArray:
-    return _ONE + np.log(counts)
+    """The frequencies that `ScanScorer` gives these counts, for training."""
+    return 1 + np.log(counts, dtype=np.float32)
 
 
-def divisors(lengths: FloatArray, usual_length: float | None) -> FloatArray:
-    """What a text's sums are divided by.
+def divisors(lengths: FloatArray, usual_length: float | None, power: float = LENGTH_POWER) -> FloatArray:
+    """What `ScanScorer` divides a text's sums by, for training.
 
     Sums outgrow the length, which would make a model of headlines far too sure of articles.
     """
-    return lengths if usual_length is None else lengths * np.maximum(lengths / usual_length, _ONE) ** 0.6
-
-
-def _weighted_sums(rows: FloatArray, weights: FloatArray, bounds: IntArray) -> FloatArray:
-    if len(bounds) == 2:
-        return weights.dot(rows)[None]
-    if len(rows) < _TERMS_WORTH_A_PRODUCT * len(bounds):
-        repeated = (weights != _ONE).nonzero()[0]
-        rows[repeated] *= weights[repeated, None]
-        return np.add.reduceat(rows, bounds[:-1])
-    return np.array([weights[start:end].dot(rows[start:end]) for start, end in pairwise(bounds.tolist())])
+    return lengths if usual_length is None else lengths * np.maximum(lengths / usual_length, 1) ** power
 
 
 @dataclass(frozen=True, eq=False)
 class ScanScorer:
     lexicon: Lexicon
-    table: FloatArray  # (terms + 1, classes), in half precision
+    table: FloatArray  # (terms, classes), in half precision
     weights: FloatArray  # what each term adds to a text's length
-    usual_length: float | None  # for a model of headlines
+    bias: FloatArray
+    usual_length: float | None = None  # for a model of headlines
+    length_power: float = LENGTH_POWER
+
+    @property
+    def terms(self) -> list[str]:
+        return self.lexicon.terms
 
     @cached_property
-    def _table(self) -> FloatArray:
-        return self.table.astype(np.float32)
+    def _table(self) -> Table:
+        return Table(self.weights, self.table, self.bias, self.usual_length or inf, self.length_power)
 
-    @cached_property
-    def _weights(self) -> FloatArray:
-        weights = self.weights.astype(np.float32)
-        weights[NO_TERM] = 1e-12  # so that no length is 0
-        return weights
-
-    def _divisors(self, counts: Counts, frequencies: FloatArray) -> FloatArray:
-        weighted = self._weights.take(counts.terms, mode="clip") * frequencies
-        return divisors(np.sqrt(np.add.reduceat(weighted * weighted, counts.bounds[:-1])), self.usual_length)
-
-    def scores(self, texts: Sequence[str]) -> tuple[FloatArray, BoolArray]:
-        """For one of `batches`: scores of shape (texts, classes), and which texts held any evidence."""
-        counts = self.lexicon.count(self.lexicon.encode(texts))
-        frequencies = damped(counts.counts)
-        lengths = self._divisors(counts, frequencies)
-        sums = _weighted_sums(self._table.take(counts.terms, axis=0, mode="clip"), frequencies, counts.bounds)
-        return sums / lengths[:, None], lengths > _NO_LENGTH
+    def margins(self, texts: tuple[str, ...]) -> FloatArray:
+        """Shape (texts, classes), for one of `checked_runs`. A text with no evidence has NaN."""
+        return self.lexicon.scanners.margins(texts, self._table)
 
     def attribute(self, text: str) -> Attribution:
-        symbols = self.lexicon.encode([text])
-        counts, found = self.lexicon.count(symbols), self.lexicon.occurrences(symbols)
-        frequencies = damped(counts.counts)
-        per_count = frequencies / counts.counts / self._divisors(counts, frequencies)
-        shares = per_count[counts.terms.searchsorted(found.terms)]
-        shares[found.starts < self.lexicon.lead] *= LEAD_WEIGHT
-        # The symbols open with a space of their own, hence the -1.
-        origins = reduce(getitem, symbols.filters, np.arange(len(symbols.filters[0])) - 1)
-        return Attribution(origins, found, self._table[found.terms] * shares[:, None])
-
-    def word(self, term: int) -> str:
-        return self.lexicon.word(term)
-
-    def narrowed(self, columns: list[int]) -> "ScanScorer":
-        return replace(self, table=np.ascontiguousarray(self.table[:, columns]))
+        found = self.lexicon.occurrences(text)
+        times = np.where(found.starts < self.lexicon.lead, self.lexicon.lead_weight, 1)
+        terms, term_of = np.unique(found.terms, return_inverse=True)
+        counts = np.bincount(term_of, times)
+        frequencies = damped(counts)
+        length = np.linalg.norm(frequencies * self.weights[terms], keepdims=True)
+        per_count = frequencies / counts / divisors(length, self.usual_length, self.length_power)
+        return Attribution(found, self.table[found.terms] * (per_count[term_of] * times)[:, None])

@@ -50,9 +50,14 @@ def _spellings() -> tuple[re.Pattern[str], dict[str, str]]:
     return re.compile("|".join(spellings)), spellings
 
 
-def fold(text: str) -> str:
+def respelled(folded: str) -> str:
+    """Folded characters, with the words that folding misspells put right."""
     pattern, spellings = _spellings()
-    return pattern.sub(lambda match: spellings[match[0]], fold_characters(text).replace("\0", ""))
+    return pattern.sub(lambda match: spellings[match[0]], folded)
+
+
+def fold(text: str) -> str:
+    return respelled(fold_characters(text).replace("\0", ""))
 
 
 def fold_words(words: list[str]) -> list[str]:

@@ -1,17 +1,57 @@
-"""Undo the spaces that a segmenter put between words."""
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+"""Undo the spaces that a segmenter put between words, in an array of code points."""
 
-import re
+import cython
 
-_BETWEEN_LATIN = r" (?<=[0-9A-Za-z０-９Ａ-Ｚａ-ｚ] )(?= *+[0-9A-Za-z０-９Ａ-Ｚａ-ｚ])"
+Points = cython.typedef(cython.uint[::1])
+Index = cython.typedef(cython.Py_ssize_t)
+
+# Segmented Chinese has under two characters a word; headlines and English have far more.
+MOST_CHARACTERS_A_SPACE = 6
+_CHARACTERS_A_SPACE = cython.declare(Index, MOST_CHARACTERS_A_SPACE)
+_MOST_CHARACTERS_A_WORD, _FEWEST_WORDS = 3, 3
+_KEPT_RUN = cython.declare(cython.const[Index], 3)  # a space of the raw text gets one more on each side
 
 
-def blank_inserted_spaces(text: str) -> str:
-    """The text at its old length; if it was segmented, with NULs for the spaces that raw text lacks."""
-    # Segmented Chinese has under two characters a word; headlines and English have far more.
-    if text.count(" ") * 6 < len(text):
-        return text
-    words = text.split()
-    if len(words) < 3 or sum(map(len, words)) >= 3 * len(words):
-        return text
-    # A segmenter sets off a space of the raw text with one more on each side.
-    return re.sub(_BETWEEN_LATIN, "\t", text).replace("   ", "\t\t\t").replace(" ", "\0")
+@cython.cfunc
+@cython.exceptval(check=False)
+def _is_latin(point: cython.uint) -> cython.bint:
+    if ord("０") <= point <= ord("ｚ"):
+        point -= ord("０") - ord("0")
+    return ord("0") <= point <= ord("9") or ord("a") <= (point | 32) <= ord("z")
+
+
+@cython.cfunc
+def _is_segmented(points: Points, start: Index, end: Index) -> cython.bint:
+    spaces: Index = 0
+    for place in range(start, end):
+        spaces += points[place] == ord(" ")
+    if spaces * _CHARACTERS_A_SPACE < end - start:
+        return False
+    words: Index = 0
+    characters: Index = 0
+    in_word: cython.bint = False
+    for place in range(start, end):
+        char: cython.Py_UCS4 = chr(points[place])
+        is_solid: cython.bint = not char.isspace()
+        words += is_solid & (not in_word)
+        characters += is_solid
+        in_word = is_solid
+    return words >= _FEWEST_WORDS and characters < _MOST_CHARACTERS_A_WORD * words
+
+
+def blank_inserted_spaces(points: Points, start: Index, end: Index) -> None:
+    """If the text was segmented, turn the spaces that raw text lacks into NULs."""
+    if not _is_segmented(points, start, end):
+        return
+    first: Index = start  # of the run of spaces that ends here
+    for place in range(start, end + 1):
+        if place < end and points[place] == ord(" "):
+            continue
+        parts_latin = (
+            start < first < place < end and _is_latin(points[first - 1]) and _is_latin(points[place])
+        )
+        if place - first < _KEPT_RUN and not parts_latin:
+            for space in range(first, place):
+                points[space] = 0
+        first = place + 1

@@ -11,6 +11,10 @@ _BREAK = re.compile(r"[^\u4e00-\u9fd5a-z0-9+#&._%-]")
 _inside_latin_run = re.compile(r"(?<=[a-z0-9])[a-z0-9]").match
 
 
+def is_split_by_jieba(word: str) -> bool:
+    return len(word) > 1 and _BREAK.search(word) is not None
+
+
 class _BrokenWords:
     """Each is sought only around its first break, so a long dictionary costs no more than a short one."""
 

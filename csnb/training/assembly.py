@@ -4,8 +4,8 @@ import numpy as np
 
 from csnb.aliases import IntArray
 from csnb.model.clusters import NO_CLUSTER, TermClusters
-from csnb.model.lexicon import Lexicon
 from csnb.model.scoring import ScanScorer
+from csnb.scan.lexicon import Lexicon
 from csnb.training.bayes import class_totals, strengths
 from csnb.training.margins import Fit, Sample
 from csnb.training.recipe import Recipe
@@ -35,18 +35,14 @@ def assemble(
     keywords, totals = keywords[commonest], totals[commonest]
     kept = np.concatenate([keywords, _similar_words(fit, spaces, recipe.similar_words)])
 
-    lexicon = Lexicon.of(
-        [terms.words[term] for term in kept.tolist()], terms.alphabet, terms.silenced, recipe.lead
-    )
-    # Row 0 is NO_TERM's.
-    table = np.pad(fit.table[kept], ((1, 0), (0, 0))).astype(np.float16)
-    weights = np.pad(fit.features.weights[kept], (1, 0)).astype(np.float16)
-    of_term = np.pad(fit.features.clusters[kept], (1, 0), constant_values=NO_CLUSTER).astype(np.int16)
+    lexicon = Lexicon.of([terms.words[term] for term in kept.tolist()], terms.silenced, recipe.lead)
+    table, weights = fit.table[kept].astype(np.float16), fit.features.weights[kept].astype(np.float16)
+    of_term = fit.features.clusters[kept].astype(np.int16)
 
     clusters = fit.features.clusters[keywords]
     members = np.flatnonzero(clusters != NO_CLUSTER)
     summing = membership(clusters[members], members, (int(of_term.max()) + 1, len(keywords)))
     strength = summing @ strengths(totals, fit.table[keywords])
-    return ScanScorer(lexicon, table, weights, fit.features.usual_length), TermClusters(
+    return ScanScorer(lexicon, table, weights, fit.bias, fit.features.usual_length), TermClusters(
         of_term, len(keywords), strength.astype(np.float32)
     )

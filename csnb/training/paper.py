@@ -11,11 +11,12 @@ from scipy.sparse import csr_array
 from csnb.aliases import IntArray, Label
 from csnb.errors import CsnbError
 from csnb.model.clusters import NO_CLUSTER, TermClusters
-from csnb.model.lexicon import batches
+from csnb.model.decision import Decision
 from csnb.model.model import Model
 from csnb.model.word_scoring import WordScorer
 from csnb.semantics.clusters import NO_ROW, cluster_words
 from csnb.semantics.keywords import select_keywords
+from csnb.text.runs import checked_runs
 from csnb.text.segmenting import Segmenter
 from csnb.threads import map_in_threads
 from csnb.training.bayes import class_totals, log_likelihoods, priors, strengths
@@ -67,12 +68,10 @@ def fit_paper(
     totals = class_totals(counts, y, len(labels)).T.astype(np.float64) @ merging
     likelihoods = log_likelihoods(totals.T.toarray(), smoothing=1)
 
-    of_term = np.array([NO_CLUSTER, *cluster_of.values()], np.int32)
+    of_term = np.array(list(cluster_of.values()), np.int32)
     return Model(
-        labels=list(labels),
-        priors=priors(y, len(labels)),
-        bias=np.log(priors(y, len(labels))),
-        scorer=WordScorer(segmenter, list(cluster_of), of_term, likelihoods),
+        scorer=WordScorer(segmenter, list(cluster_of), of_term, likelihoods, np.log(priors(y, len(labels)))),
+        decision=Decision(list(labels), priors(y, len(labels))),
         clusters=TermClusters(of_term, len(keywords), strengths(totals.T, likelihoods).astype(np.float32)),
         segmenter=segmenter,
         info={
@@ -89,7 +88,7 @@ def fit_paper(
 
 def words_of(texts: list[str], segmenter: Segmenter, workers: int | None) -> Iterable[list[str]]:
     """Each text's words, in order."""
-    for run in map_in_threads(lambda run: list(map(segmenter.words, run)), batches(texts), workers):
+    for run in map_in_threads(lambda run: list(map(segmenter.words, run)), checked_runs(texts), workers):
         yield from run
 
 

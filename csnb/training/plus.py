@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from csnb.aliases import BoolArray, FloatArray, IntArray
+from csnb.model.decision import Decision
 from csnb.model.model import Model
 from csnb.text.folding import fold_words
 from csnb.training.assembly import assemble
@@ -104,12 +105,12 @@ def train_plus(
     [fit] = fitter.fit(sample, [choice.recipe])
     offsets = head_starts(np.bincount(distinct.y), choice.truth, choice.margins)
     factor = sharpness(choice.truth, choice.margins + offsets, recipe.sharpness)
-    scorer, clusters = assemble(replace(fit, table=fit.table * factor), terms, spaces, sample, choice.recipe)
+    scorer, clusters = assemble(replace(fit, bias=fit.bias + offsets), terms, spaces, sample, choice.recipe)
     info = {
         "method": "plus",
         "description": DESCRIPTION,
         "keywords": clusters.keyword_count,
-        "similar_words": len(clusters.of_term) - 1 - clusters.keyword_count,
+        "similar_words": len(clusters.of_term) - clusters.keyword_count,
         "clusters": len(clusters.strength),
         "threshold": threshold,
         "threshold_source": threshold_source,
@@ -119,5 +120,6 @@ def train_plus(
         "sharpness": factor,
         **held_out_facts([choice.truth], [choice.margins + offsets]),
     }
-    bias = ((fit.bias + offsets) * factor).astype(np.float64)
-    return Model(examples.labels, priors(examples.y, classes), bias, scorer, clusters, segmenter, info)
+    return Model(
+        scorer, Decision(examples.labels, priors(examples.y, classes), factor), clusters, segmenter, info
+    )

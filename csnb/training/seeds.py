@@ -7,6 +7,7 @@ import numpy as np
 from csnb.aliases import Label
 from csnb.errors import CsnbError
 from csnb.model.model import Model
+from csnb.model.results import NO_LABEL
 from csnb.training.self_training import clearest
 
 QUOTAS = (50, 300)  # texts a class in each round
@@ -29,8 +30,8 @@ def guessed_texts(
     model: Model, pool: list[str], quota: int, workers: int | None
 ) -> tuple[list[str], list[Label]]:
     """The pool's clearest texts, and the labels that the model gives them."""
-    probabilities, has_evidence = model.scored(pool, workers=workers)
-    rows = np.flatnonzero(has_evidence)
-    guessed = np.bincount(probabilities[rows].argmax(axis=1), minlength=len(model.labels))
+    columns, _, _, probabilities = model.verdicts(pool, workers=workers)
+    rows = np.flatnonzero(columns != NO_LABEL)
+    guessed = np.bincount(columns[rows], minlength=len(model.labels))
     chosen, classes = clearest(probabilities[rows], np.minimum(quota, (guessed * CLEAR_SHARE).astype(int)))
     return [pool[row] for row in rows[chosen]], [model.labels[c] for c in classes]

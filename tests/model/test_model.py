@@ -1,4 +1,3 @@
-import math
 import pickle
 import subprocess
 import sys
@@ -9,30 +8,23 @@ import pandas as pd
 import pytest
 import rjieba
 from opencc import OpenCC
+from scipy.special import softmax
 
 import csnb
 from csnb import CsnbError
+from csnb.model.results import Prediction
 from csnb.text.inputs import MAX_TEXT_LENGTH
 
 HEADLINE = "NBA湖人队主场加时击败对手 球员砍下30分"
 
 
-def probabilities_by_loop(model, text):
-    lexicon, scores, length = model.scorer.lexicon, np.zeros(len(model.labels)), 0.0
-    terms, counts, _ = lexicon.count(lexicon.encode([text]))
-    for term, count in zip(terms, counts, strict=True):
-        scores += (1 + math.log(count)) * model.scorer.table[term].astype(float)
-        length += ((1 + math.log(count)) * float(model.scorer.weights[term])) ** 2
-    length = math.sqrt(length)
-    odds = np.exp(scores / length / max(1, length / model.scorer.usual_length) ** 0.6 + model.bias)
-    return odds / odds.sum()
-
-
-@pytest.mark.parametrize("joined", [1, 20])
-def test_batches_of_short_and_long_texts_score_as_a_loop_does(model, news, joined):
-    texts = ["。".join(news[0][start : start + joined]) for start in range(0, 160, 4)]
-    expected = [probabilities_by_loop(model, text) for text in texts]
-    np.testing.assert_allclose(model.predict_proba(texts), expected, atol=1e-5)
+def test_probabilities_are_the_softmax_of_sharpened_margins(model, news):
+    margins = model.decision_function(news[0])
+    assert margins.shape == (180, 3)
+    expected = softmax(model.decision.sharpness * margins.astype(float), axis=1)
+    np.testing.assert_allclose(model.predict_proba(news[0]), expected, atol=1e-9)
+    assert model.predict(news[0]) == [model.labels[column] for column in margins.argmax(axis=1)]
+    np.testing.assert_allclose(model.decision_function(["？"]), [model.scorer.bias])
 
 
 @pytest.mark.parametrize(
@@ -76,7 +68,12 @@ def test_results_do_not_depend_on_workers_threads_or_pickling(model, news):
 
 
 def test_any_column_of_texts_will_do(model):
-    for texts in (np.array([HEADLINE]), pd.Series([HEADLINE], index=[7]), iter([HEADLINE]), (HEADLINE,)):
+    for texts in (
+        np.array([HEADLINE]),
+        pd.Series([HEADLINE], index=[7]),
+        iter([HEADLINE]),
+        [np.str_(HEADLINE)],
+    ):
         assert model.predict(texts) == ["体育"]
     assert model.predict([]) == []
     assert model.predict_proba([]).shape == (0, 3)
@@ -110,12 +107,15 @@ def test_top_k_and_min_probability(model):
         model.predict([HEADLINE], min_probability=80)
 
 
-def test_narrowing_renormalises(model):
+def test_narrowing_keeps_the_whole_models_probabilities(model):
     full = dict(zip(model.labels, model.predict_proba([HEADLINE])[0], strict=True))
-    kept = np.array([full["股票"], full["教育"]])
-    np.testing.assert_allclose(
-        model.narrowed(["股票", "教育"]).predict_proba([HEADLINE])[0], kept / kept.sum(), rtol=1e-4
-    )
+    narrowed = pickle.loads(pickle.dumps(model.narrowed(["股票", "教育"])))
+    best = max(narrowed.labels, key=full.get)
+    assert narrowed.predict_proba([HEADLINE]).tolist() == [[full["股票"], full["教育"]]]
+    assert narrowed.classify([HEADLINE]) == [Prediction(best, full[best])]
+    assert narrowed.explain(HEADLINE).probability == full[best] < 0.2
+    assert narrowed.predict([HEADLINE], min_probability=0.3) == [None]
+    assert csnb.classify("高考志愿填报开始", labels=["体育", "军事"], min_probability=0.5).label is None
     with pytest.raises(CsnbError, match="no label 天气"):
         model.narrowed(["体育", "天气"])
 

@@ -1,6 +1,12 @@
 import pytest
 
-from csnb.text.spacing import blank_inserted_spaces
+from csnb.text import spacing
+
+
+def blank_inserted_spaces(text):
+    points = bytearray(text, "utf-32-le")
+    spacing.blank_inserted_spaces(memoryview(points).cast("I"), 0, len(text))
+    return points.decode("utf-32-le")
 
 
 def test_a_segmenters_spaces_go_but_not_those_of_the_raw_text():

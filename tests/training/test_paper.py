@@ -17,7 +17,7 @@ def paper(news):
 
 def test_it_is_multinomial_nb_on_merged_counts(paper, news):
     texts, labels = news
-    cluster_of = dict(zip(paper.scorer.words, paper.clusters.of_term[1:], strict=True))
+    cluster_of = dict(zip(paper.scorer.terms, paper.clusters.of_term, strict=True))
     merged = np.zeros((len(texts), paper.info["clusters"]))
     for row, text in enumerate(texts):
         for word in filter(cluster_of.__contains__, paper.segmenter.words(text)):
@@ -37,7 +37,7 @@ def test_its_keywords_have_the_most_mutual_information(paper, news):
             mutual_info_score([word in words for words in held], labels == label) for label in paper.labels
         )
 
-    keywords = paper.scorer.words[:40]
+    keywords = paper.scorer.terms[:40]
     rivals = [
         word
         for word, count in Counter(w for words in held for w in words).items()

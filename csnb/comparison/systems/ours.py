@@ -8,37 +8,36 @@ from typing import Any, cast
 
 import numpy as np
 
-from csnb.aliases import BoolArray, FloatArray, IntArray
+from csnb.aliases import IntArray
 from csnb.comparison.corpus import Corpus
 from csnb.comparison.systems.classic import seen_terms
 from csnb.comparison.systems.system import SELECTING, Answers, Fitted, System, saved_size, word_vectors
 from csnb.files import DATA
 from csnb.model.model import Model
+from csnb.model.results import NO_LABEL, Verdicts
+from csnb.model.word_scoring import WordScorer
 from csnb.training.paper import fit_paper
 from csnb.training.settings import Settings
 from csnb.training.train import train
 from csnb.vectors.word_vectors import WordVectors
 
 _USES = (*SELECTING, "vectors", "synonyms", "threshold")
-_TRAINING_LAYERS = ("text", "model", "vectors", "semantics", "training")
+_TRAINING_LAYERS = ("text", "scan", "model", "vectors", "semantics", "training")
 
 
 @cache
 def _source_digest() -> str:
     """A change to the method makes stored runs stale, though the version number stays."""
-    paths = sorted(path for layer in _TRAINING_LAYERS for path in (DATA.parent / layer).glob("*.py"))
+    paths = sorted(path for layer in _TRAINING_LAYERS for path in (DATA.parent / layer).rglob("*.py"))
     return sha256(b"".join(path.read_bytes() for path in [*paths, DATA / "synonyms.txt"])).hexdigest()
 
 
-def _fitted(
-    model: Model, corpus: Corpus, scored: Callable[[IntArray], tuple[FloatArray, BoolArray]]
-) -> Fitted:
-    classes = np.array([corpus.labels.index(label) for label in model.labels])
+def _fitted(model: Model, corpus: Corpus, verdicts: Callable[[IntArray], Verdicts]) -> Fitted:
+    classes = np.array([*map(corpus.labels.index, model.labels), NO_LABEL])
 
     def predict(rows: IntArray) -> Answers:
-        probabilities, has_evidence = scored(rows)
-        best = classes[probabilities.argmax(axis=1)]
-        return np.where(has_evidence, best, -1), probabilities.max(axis=1)
+        columns, confidence, _, _ = verdicts(rows)
+        return classes[columns], confidence
 
     return Fitted(predict, lambda: saved_size(model.save))
 
@@ -49,7 +48,7 @@ def fit_plus(
     given = {field.name: getattr(settings, field.name) for field in fields(settings)}
     labels = [corpus.labels[number] for number in corpus.y[rows]]  # their names are evidence
     model = train(corpus.texts[rows], labels, unlabelled=unlabelled, **given)
-    return _fitted(model, corpus, lambda test: model.scored(corpus.texts[test], workers=settings.workers))
+    return _fitted(model, corpus, lambda test: model.verdicts(corpus.texts[test], workers=settings.workers))
 
 
 @lru_cache(maxsize=1)
@@ -69,9 +68,12 @@ def _fit_paper(corpus: Corpus, rows: IntArray, settings: Settings) -> Fitted:
         corpus.labels,
         replace(settings, method="paper", threshold=threshold),
     )
-    return _fitted(
-        model, corpus, lambda test: model.scored_words([line.split() for line in corpus.lines()[test]])
-    )
+
+    def verdicts(test: IntArray) -> Verdicts:
+        segmented = [line.split() for line in corpus.lines()[test]]
+        return model.decision.verdicts(cast(WordScorer, model.scorer).margins_of_words(segmented))
+
+    return _fitted(model, corpus, verdicts)
 
 
 OURS = {
