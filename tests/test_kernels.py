@@ -48,4 +48,4 @@ def test_interpreted_it_gives_the_same_answers_and_says_once_how_to_be_fast(run_
     arguments = "classify", "--top-k", 2, "-m", model, "球队夺冠", "<p>股市大涨", "？"
     done = run_interpreted("csnb", *arguments)
     assert done.stdout == run_csnb(*arguments).stdout
-    assert done.stderr.count("python3-dev") == 1
+    assert done.stderr.count("headers") == 1

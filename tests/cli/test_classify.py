@@ -33,7 +33,7 @@ def test_arguments_and_standard_input_give_a_line_each(classify):
 def test_labels_top_k_and_min_probability(classify):
     (row,) = rows(classify(SPORTS, "--format", "jsonl", "--labels", "股票，教育", "--top-k", 3))
     assert {entry["label"] for entry in row["top"]} == {"股票", "教育"}
-    assert sum(entry["probability"] for entry in row["top"]) == pytest.approx(1, abs=1e-4)
+    assert sum(entry["probability"] for entry in row["top"]) < 0.1  # the whole model prefers another
     assert rows(classify("比赛", "--format", "jsonl", "--min-probability", 1))[0]["label"] is None
 
 
