@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
-from itertools import repeat
 from numbers import Number
 from typing import Any
 
@@ -11,6 +10,7 @@ import orjson
 
 # Labels, which are keys in places, may be numbers.
 _OPTIONS = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
+_SEAM = orjson.Fragment(b"\n")  # no line of JSON holds one
 
 
 def _unusual(value: Any) -> Any:
@@ -42,8 +42,11 @@ def to_json(value: Any) -> bytes:
     return json.dumps(value, default=_unusual).encode()
 
 
-def each_to_json(values: Sequence[Any]) -> list[bytes]:
-    try:
-        return list(map(orjson.dumps, values, repeat(_unusual)))
-    except TypeError:
-        return list(map(to_json, values))
+def each_to_json(values: Sequence[Any], opening: bytes = b"") -> list[bytes]:
+    """`to_json` of one value or more, without the `opening` that they share. One call serves them all."""
+    parted = [_SEAM] * (2 * len(values) - 1)
+    parted[::2] = values
+    each = to_json(parted).split(b",\n," + opening)
+    each[0] = each[0].removeprefix(b"[" + opening)
+    each[-1] = each[-1].removesuffix(b"]")
+    return each

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from csnb.aliases import FloatArray, StrPath
-from csnb.errors import CsnbError
+from csnb.errors import CsnbError, needs_gensim
 from csnb.readers import open_binary
 from csnb.text.folding import fold_words
 from csnb.vectors.word2vec_format import read_word2vec
@@ -18,14 +18,15 @@ _UNDECODED = "\ufffd"
 
 def _decoded(raw_words: list[bytes]) -> list[str]:
     """A word that its trainer cut off inside a character occurs in no text, so it becomes empty."""
-    words = b"\n".join(raw_words).decode("utf-8", "replace").split("\n")
+    words = [word.decode("utf-8", "replace") for word in raw_words]
     if sum(_UNDECODED in word[:-1] for word in words) > len(words) / 10:
         raise CsnbError("its words are not UTF-8. Convert a text file with: iconv -f gb18030 -t utf-8")
     return ["" if _UNDECODED in word else word for word in words]
 
 
 def _read_gensim(path: StrPath, max_words: int | None) -> tuple[list[str], FloatArray]:
-    from gensim.utils import SaveLoad
+    with needs_gensim("Reading a vector file"):
+        from gensim.utils import SaveLoad
 
     try:
         saved = SaveLoad.load(str(Path(path).absolute()))  # gensim would take some relative names for URLs
@@ -38,8 +39,6 @@ def _read_gensim(path: StrPath, max_words: int | None) -> tuple[list[str], Float
 
 
 def _folded(words: list[str], matrix: FloatArray) -> WordVectors:
-    if not (finite := np.isfinite(matrix).all(axis=1)).all():
-        raise CsnbError(f"the vector of {words[finite.argmin()]!r:.40} holds NaN or infinity. Remove it.")
     first_rows: dict[str, int] = {}
     for row, word in enumerate(fold_words(words)):
         first_rows.setdefault(word.strip(), row)
@@ -48,7 +47,10 @@ def _folded(words: list[str], matrix: FloatArray) -> WordVectors:
         raise CsnbError("it holds no words. Give another file.")
     if len(first_rows) < len(words):
         matrix = matrix[list(first_rows.values())]
-    return WordVectors(list(first_rows), np.arange(len(first_rows)), matrix)
+    words = list(first_rows)
+    if not (finite := np.isfinite(matrix).all(axis=1)).all():
+        raise CsnbError(f"the vector of {words[finite.argmin()]!r:.40} holds NaN or infinity. Remove it.")
+    return WordVectors(words, np.arange(len(words)), matrix)
 
 
 def _load(path: StrPath, max_words: int | None, allow_pickle: bool) -> WordVectors:

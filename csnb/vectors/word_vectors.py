@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 
 from csnb.aliases import FloatArray, IntArray, StrPath
 from csnb.files import atomic_output
-from csnb.vectors.word2vec_format import write_word2vec
 
-_COMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+_COMPRESSED = (".gz", ".bz2", ".xz")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +27,10 @@ class WordVectors:
 
     def save(self, path: StrPath) -> None:
         """Word2vec binary, or text for a name that ends in .vec or .txt. Add .gz, .bz2 or .xz to compress."""
-        name = Path(Path(path).name.lower())
-        compressor = _COMPRESSORS.get(name.suffix)
-        as_text = (name.stem if compressor else name.name).endswith((".vec", ".txt"))
-        with atomic_output(path) as scratch, import_module(compressor or "io").open(scratch, "wb") as stream:
-            vectors = (self.matrix[row] for row in self.rows.tolist())
-            write_word2vec(stream, self.words, vectors, self.matrix.shape[1], as_text=as_text)
+        from csnb.vectors.word2vec_format import write_word2vec
+
+        name = Path(path).name.lower()
+        packing = next(filter(name.endswith, _COMPRESSED), "")
+        as_text = name.removesuffix(packing).endswith((".vec", ".txt"))
+        with atomic_output(path, packing) as scratch:
+            write_word2vec(scratch, self.words, self.matrix[self.rows], as_text=as_text)

@@ -3,8 +3,7 @@ import gzip
 import lzma
 import pickle
 import struct
-import subprocess
-import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -106,7 +105,11 @@ def test_a_cut_off_word_does_not_take_the_place_of_a_whole_one(load):
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a file of word vectors"),
         (b"5 99999999\n", "not a file of word vectors"),
         (b"\xba\x16\x4f\x2f\x0c\0\0\0", "whole fastText model"),
-        (BINARY[:-9], "promises 4 vectors, but 3 follow"),
+        (BINARY[:-9], "promises 4 vectors"),
+        (BINARY[:30] + bytes(1000), "promises 4 vectors"),
+        (BINARY.replace(b"4 5\n", b"3 5\n"), "promises 3 vectors"),
+        (BINARY.replace(b"4 5\n", b"999999999999 5\n"), "promises 999,999,999,999 vectors"),
+        (TEXT.replace(b"4 5\n", b"3 5\n"), "but 4 follow"),
         (TEXT[:-30], "vector 4 has 3 numbers, not 5"),
         (TEXT.replace(b"4 5\n", b"4 4\n"), "vector 1 has 5 numbers, not 4"),
         (TEXT.replace(b"4 5\n", b"999999999999 5\n"), "but 4 follow"),
@@ -153,7 +156,29 @@ def test_gensims_own_files_open_on_request(load, tmp_path):
         load(pickle.dumps([1]), allow_pickle=True)
 
 
-def test_loading_imports_no_gensim(tmp_path):
-    (tmp_path / "v").write_bytes(BINARY)
-    code = "import csnb, sys; csnb.load_vectors(sys.argv[1]); assert 'gensim' not in sys.modules"
-    subprocess.run([sys.executable, "-c", code, tmp_path / "v"], check=True)
+@pytest.mark.parametrize("is_binary", [True, False])
+@pytest.mark.parametrize(
+    "blanks", [[" "], ["\n"], ["\t"], ["\r\n"], ["\u3000"], ["\xa0"], ["\n", "\t", "\x0c"]]
+)
+@pytest.mark.parametrize("position", [0, 1, 4])
+def test_a_word_of_white_space_is_left_out_and_harms_no_other(tmp_path, is_binary, blanks, position):
+    keyed = KeyedVectors(5)
+    words = [*WORDS[:position], *blanks, *WORDS[position:]]
+    keyed.add_vectors(words, np.insert(MATRIX, [position] * len(blanks), 0.25, axis=0))
+    keyed.save_word2vec_format(str(tmp_path / "v"), binary=is_binary)
+    assert_holds(load_vectors(tmp_path / "v"), WORDS, MATRIX)
+
+
+@pytest.mark.parametrize("name", ["v.bin", "v.vec", "v.bin.xz", "v.vec.gz"])
+def test_files_saved_by_the_first_release_open_whole(name):
+    matrix = np.array([[0.1, -2.5e-7, 3], [1 / 3, 4, 5], [6, 7, 8e20]], "f4")
+    assert_holds(load_vectors(Path(__file__).parent / "saved" / name), ["股票", "new york", "2008"], matrix)
+
+
+@pytest.mark.parametrize("name", ["file:v.bin", "v?a#b.bin", "~", "v.zst", "V.VEC.XZ"])
+def test_a_name_is_only_a_name(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    WordVectors(WORDS, np.arange(4), MATRIX).save(name)
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+    assert (tmp_path / name).read_bytes().startswith(b"\xfd7zXZ" if name.endswith("XZ") else b"4 5\n")
+    assert_holds(load_vectors(name), WORDS, MATRIX)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from itertools import chain, repeat
-from operator import contains, itemgetter
+from operator import contains
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from csnb.bulk.rows import Column, Output, Rows, carried_name
 from csnb.serialising import each_to_json, to_json
 
 _LINE_BREAKS = "\x85\u2028\u2029"  # JSON leaves them bare, and many readers split at them
-_without_brace = itemgetter(slice(1, None))
 
 
 def _cells(values: Column) -> list[bytes]:
@@ -37,7 +36,7 @@ def _lines(rows: Rows) -> bytes:
     first, *keys = (b"%s:" % to_json(name) for name in columns)
     cells, followers = list(map(_cells, columns.values())), [b"," + key for key in keys]
     if given.by_row:
-        rests = list(map(_without_brace, each_to_json(_renamed(given.rows, own))))
+        rests = each_to_json(_renamed(given.rows, own), opening=b"{")
         if all(given.rows):
             followers.append(b",")
         else:
@@ -53,8 +52,8 @@ def _lines(rows: Rows) -> bytes:
 def _escape_line_breaks(lines: bytes) -> bytes:
     """NumPy looks for their UTF-8 first, since `replace` crawls through Chinese."""
     data = np.frombuffer(lines, np.uint8)
-    first, second, third = data[:-2], data[1:-1], data[2:]
-    if ((first == 0xC2) & (second == 0x85) | (first == 0xE2) & (second == 0x80) & (third | 1 == 0xA9)).any():
+    starts = np.flatnonzero(data | 0x20 == 0xE2)  # of C2 85, E2 80 A8 and E2 80 A9, among a few others
+    if ((data[starts + 1] == 0x85) | (data[starts + 2] | 1 == 0xA9)).any():
         for char in _LINE_BREAKS:
             lines = lines.replace(char.encode(), b"\\u%04x" % ord(char))
     return lines
