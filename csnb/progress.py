@@ -17,3 +17,11 @@ def progress_bar(caption: str | None, unit: str, total: int | None = None) -> An
         mininterval=0.2 if sys.stderr and sys.stderr.isatty() else 30,
         maxinterval=60,
     )
+
+
+def say(message: str) -> None:
+    """A line on standard error, above any progress bar."""
+    if "tqdm" in sys.modules:
+        sys.modules["tqdm"].tqdm.write(message, file=sys.stderr)
+    else:
+        print(message, file=sys.stderr)

@@ -23,6 +23,8 @@ def blocks(page):
     "page", [page for page in PAGES if blocks(page)], ids=lambda page: str(page.relative_to(ROOT))
 )
 def test_examples_run(page, tmp_path):
+    if any(re.search(r"csnb.embed|load_vectors", code) for _, code in blocks(page)):
+        pytest.importorskip("gensim")
     shutil.copytree(ROOT / "corpora", tmp_path / "corpora")
     # One Python process, so that a block can use the names of those before it.
     program = [

@@ -11,7 +11,7 @@ from csnb.cli.word_options import add_segmenter_options, chosen_synonyms, segmen
 from csnb.errors import CsnbError
 from csnb.vectors.corpus import Corpus, corpus_folder, segment_files
 from csnb.vectors.settings import PRESETS, EmbedSettings
-from csnb.vectors.word2vec import Training, train_word2vec
+from csnb.vectors.word2vec import Training, check_gensim, train_word2vec
 
 _say = partial(print, file=sys.stderr)
 _OVERRIDES = {
@@ -80,6 +80,7 @@ def _search(corpus: Corpus, settings: EmbedSettings, synonyms: list[list[str]]) 
 def run(arguments: Namespace) -> None:
     started = perf_counter()
     _check(arguments)
+    check_gensim()
     settings = _settings(arguments)
     if arguments.search:
         from csnb.semantics.threshold import synonym_groups

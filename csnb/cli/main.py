@@ -11,6 +11,7 @@ from csnb import __version__
 from csnb.cli.paths import check_paths
 from csnb.cli.streams import drop_output, prepare_streams
 from csnb.errors import CsnbError
+from csnb.progress import say
 
 COMMANDS = {
     "classify": "label texts",
@@ -43,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     prepare_streams()
     # Unwind on `kill` as on Ctrl-C, so that scratch files go.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    warnings.showwarning = lambda message, *_, **__: print(f"csnb: {message}", file=sys.stderr)
+    warnings.showwarning = lambda message, *_, **__: say(f"csnb: {message}")
     try:
         arguments = _parse(sys.argv[1:] if argv is None else argv)
         check_paths(arguments)

@@ -1,11 +1,11 @@
 """Read texts without labels, saying which columns they come from."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
+from csnb import progress
 from csnb.cli.tables import printable
 from csnb.errors import CsnbError
 from csnb.readers import Batch, ReadOptions, read_batches
@@ -22,7 +22,7 @@ class ColumnNotices:
             self._said.add(columns)
             name = "standard input" if path == "-" else path
             chosen = f"column{'s' * (len(columns) > 1)} {', '.join(columns)}"
-            print(printable(f"{name}: reading the text from the {chosen}."), file=sys.stderr)
+            progress.say(printable(f"{name}: reading the text from the {chosen}."))
 
     def watching(self, path: object, batches: Iterable[Batch]) -> Iterator[Batch]:
         for batch in batches:

@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from csnb.aliases import StrPath
-from csnb.errors import needs_gensim
 from csnb.files import LOCK, atomic_output, check_writable, is_stream, sole_writer
 from csnb.progress import progress_bar
 from csnb.readers import data_files, read_texts
@@ -140,8 +139,6 @@ def segment_files(
 @contextmanager
 def corpus_folder(output: StrPath | None) -> Iterator[Path]:
     """A private folder beside `output` that stays until the block succeeds; else a temporary one."""
-    with needs_gensim("Training word vectors"):  # said before the corpus is segmented, not after
-        import gensim  # noqa: F401
     if output is not None:
         check_writable(output)
     if output is None or is_stream(output):

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from csnb.aliases import StrPath
-from csnb.errors import CsnbError
+from csnb.errors import CsnbError, needs_gensim
 from csnb.guard import protect_inputs
 from csnb.progress import progress_bar
 from csnb.stamps import files_named_in
@@ -42,6 +42,12 @@ class _Watched:
                 yield sentence
         except OSError as error:  # raised in gensim's reading thread, it would leave training waiting
             self.errors.append(error)
+
+
+def check_gensim() -> None:
+    """Fail before the corpus is segmented, not after."""
+    with needs_gensim("Training word vectors"):
+        import gensim  # noqa: F401
 
 
 def train_word2vec(corpus: Corpus, settings: EmbedSettings) -> Training:
@@ -96,6 +102,7 @@ def embed(
         raw = list(raw)
     if output is not None:
         protect_inputs([*(raw if are_paths else ()), *files_named_in(chosen.reading)], [output])
+    check_gensim()
     with corpus_folder(output) as folder:
         corpus = (segment_files if are_paths else segment_texts)(raw, folder, chosen)
         vectors = train_word2vec(corpus, chosen).vectors

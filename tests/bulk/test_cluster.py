@@ -80,6 +80,7 @@ def test_classifying_equals_the_local_run_and_either_finishes_the_other(
 
 
 def test_segmenting_equals_the_local_run(run_csnb, address, workers, raw, tmp_path, monkeypatch):
+    pytest.importorskip("gensim")
     monkeypatch.setattr(corpus, "SHARD_BYTES", 1)
     segmented = []
     for name, mapper in {"local": None, "remote": partial(cluster.map_on_cluster, address)}.items():

@@ -121,3 +121,23 @@ def test_arguments_import_no_heavy_library(command):
 )
 def test_bad_input_says_what_is_wrong(classify, arguments, message):
     assert re.search(message, classify(*arguments, ok=False).stderr)
+
+
+def test_the_columns_that_were_read_are_named_once(classify, tmp_path):
+    (tmp_path / "raw").mkdir()
+    for name in "ab":
+        (tmp_path / "raw" / f"{name}.csv").write_text(f"id,正文\n1,{SPORTS}\n", "utf-8")
+    for output in ([], ["--output-dir", tmp_path / "out"]):
+        assert classify("--input", tmp_path / "raw", *output).stderr.count("from the column 正文.") == 1
+
+
+def test_an_empty_folder_is_refused(classify, tmp_path):
+    assert "holds no files" in classify("--input", tmp_path, ok=False).stderr
+
+
+@pytest.mark.parametrize("name", ["out.parquet", "out.xlsx"])
+def test_typed_outputs_read_back(classify, tmp_path, name):
+    (tmp_path / "in.jsonl").write_text(json.dumps({"id": 7, "text": SPORTS, "code": "007"}))
+    classify("--input", tmp_path / "in.jsonl", "-o", tmp_path / name)
+    (row,) = rows(classify("--input", tmp_path / name, "--format", "jsonl"))
+    assert (row["input_label"], str(row["id"]), row["text"], row["code"]) == ("体育", "7", SPORTS, "007")

@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from gensim.models import KeyedVectors
+
+KeyedVectors = pytest.importorskip("gensim.models").KeyedVectors
 
 QUICK = ("--size", 8, "--epochs", 2, "--workers", 1)
 SCRIPT = Path(__file__).parents[2] / "scripts" / "train_embeddings.py"

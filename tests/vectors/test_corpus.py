@@ -110,3 +110,19 @@ def test_the_folder_is_private_and_stays_only_while_it_holds_unfinished_work(tmp
     with corpus_folder(tmp_path / "v.bin") as folder:
         assert (folder / "shard").exists()
     assert not list(tmp_path.iterdir())
+
+
+def test_a_second_run_leaves_the_firsts_folder_alone(tmp_path):
+    with corpus_folder(tmp_path / "v.bin") as folder:
+        with (
+            pytest.raises(CsnbError, match=r"Another csnb run is writing .*v\.bin"),
+            corpus_folder(tmp_path / "v.bin"),
+        ):
+            pass
+        assert folder.is_dir()
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_user_word_with_a_space_stays_one_word(work):
+    settings = EmbedSettings(user_words=["New York", "哈利·波特"])
+    assert list(segment_texts(["哈利·波特 new york"], work, settings)) == [["哈利·波特", "new york"]]

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors, Word2Vec
 from hypothesis import given
 from hypothesis import strategies as st
 
 from csnb import CsnbError, load_vectors
 from csnb.vectors.word_vectors import WordVectors
+
+KeyedVectors = pytest.importorskip("gensim.models").KeyedVectors
+Word2Vec = pytest.importorskip("gensim.models").Word2Vec
 
 WORDS = ["股票", "足球", "nba", "2008"]
 MATRIX = np.random.default_rng(0).normal(size=(4, 5)).astype("f4")

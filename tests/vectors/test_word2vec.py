@@ -3,12 +3,13 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-from gensim.models import Word2Vec
 
 from csnb import CsnbError, embed, load_vectors
 from csnb.vectors.corpus import segment_texts
 from csnb.vectors.settings import EmbedSettings
 from csnb.vectors.word2vec import train_word2vec
+
+Word2Vec = pytest.importorskip("gensim.models").Word2Vec
 
 TOPICS = (["股票", "基金", "银行", "利率", "债券"], ["足球", "篮球", "比赛", "冠军", "教练"])
 SENTENCES = [random.Random(seed).choices(TOPICS[seed % 2], k=12) for seed in range(300)]
