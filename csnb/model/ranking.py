@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False, cdivision=True
+# mypy: disable-error-code="valid-type,index,operator,attr-defined"
 """The loops of a decision. On one text, each NumPy call would cost more than the scan."""
 
 from typing import Any

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csnb.aliases import FloatArray
+from csnb.aliases import FloatArray, IntArray
 from csnb.scan.kernel import Table
 from csnb.scan.lexicon import Lexicon, Occurrences
 
@@ -21,7 +21,7 @@ class Attribution(NamedTuple):
     margins: FloatArray  # (occurrences, classes)
 
 
-def damped(counts: FloatArray) -> FloatArray:
+def damped(counts: IntArray | FloatArray) -> FloatArray:
     """The frequencies that `ScanScorer` gives these counts, for training."""
     return 1 + np.log(counts, dtype=np.float32)
 
@@ -61,6 +61,6 @@ class ScanScorer:
         terms, term_of = np.unique(found.terms, return_inverse=True)
         counts = np.bincount(term_of, times)
         frequencies = damped(counts)
-        length = np.linalg.norm(frequencies * self.weights[terms], keepdims=True)
+        length = np.linalg.norm(frequencies * self.weights[terms], axis=0, keepdims=True)
         per_count = frequencies / counts / divisors(length, self.usual_length, self.length_power)
         return Attribution(found, self.table[found.terms] * (per_count[term_of] * times)[:, None])

@@ -1,9 +1,11 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False, cdivision=True
+# mypy: disable-error-code="valid-type,index,operator,attr-defined"
 """The scan: texts to symbols, symbols to terms, terms to counts, and counts to margins.
 
 The inner loops hardly branch: each writes its result whatever it is, and moves on only if it is wanted.
 Most of their time is spent waiting for memory, so a bare loop first touches what the next one will read.
 No index comes from a file. The trie is built here from the terms, and `Table` checks its sizes.
+The steps share one file because compiled modules can call each other only through Python.
 """
 
 import warnings
@@ -543,7 +545,8 @@ class Scanner:
         """The text's symbols; their places in it; and each occurrence's term, start and length, in a row."""
         origins = np.empty(self.load((text,)), np.uint32)
         size: Index = self.fold(0, 1, origins.data)
-        symbols, occurrences = np.array(self.buffer[:size]), []
+        symbols = np.array(self.buffer[:size])
+        occurrences: list[int] = []
         self.silence(size)
         length: Index = 1
         while self.walk(self.trie, size, length):

@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False
+# mypy: disable-error-code="valid-type,index,operator,attr-defined"
 """Blank out HTML where it stands, in an array of code points.
 
 Elements end as the HTML standard says, but one that never ends takes no prose with it. A parser would

@@ -1,7 +1,9 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False
+# mypy: disable-error-code="valid-type,index,operator,attr-defined"
 """Undo the spaces that a segmenter put between words, in an array of code points."""
 
 import cython
+import numpy as np
 
 Points = cython.typedef(cython.uint[::1])
 Index = cython.typedef(cython.Py_ssize_t)
@@ -10,6 +12,10 @@ Index = cython.typedef(cython.Py_ssize_t)
 MOST_CHARACTERS_A_SPACE = 6
 _CHARACTERS_A_SPACE = cython.declare(Index, MOST_CHARACTERS_A_SPACE)
 _MOST_CHARACTERS_A_WORD, _FEWEST_WORDS = 3, 3
+LAST_SPACE = cython.declare(cython.const[cython.uint], 0x3000)
+IS_SPACE = cython.declare(
+    cython.uchar[::1], np.strings.isspace(np.arange(0x3001, dtype="u4").view("U1")).view("u1").data
+)
 _KEPT_RUN = cython.declare(cython.const[Index], 3)  # a space of the raw text gets one more on each side
 
 
@@ -32,8 +38,7 @@ def _is_segmented(points: Points, start: Index, end: Index) -> cython.bint:
     characters: Index = 0
     in_word: cython.bint = False
     for place in range(start, end):
-        char: cython.Py_UCS4 = chr(points[place])
-        is_solid: cython.bint = not char.isspace()
+        is_solid: cython.bint = points[place] > LAST_SPACE or not IS_SPACE[points[place]]
         words += is_solid & (not in_word)
         characters += is_solid
         in_word = is_solid

@@ -28,7 +28,8 @@ def _climb(nodes: IntArray, bases: IntArray, parents: IntArray) -> list[tuple[In
 
     A node's symbol is its slot minus its parent's base; a first symbol's is the slot itself.
     """
-    steps, terms = [], np.flatnonzero(nodes)
+    steps: list[tuple[IntArray, IntArray]] = []
+    terms = np.flatnonzero(nodes)
     nodes = nodes[terms]
     seen = np.zeros(len(parents), bool)
     while len(nodes):
@@ -103,7 +104,7 @@ def unpack(contents: Contents) -> Parts:
     header = contents.header
     scorer, clusters = header["scorer"], header["clusters"]
     return Parts(
-        scorer={"ScanScorer": _scan_scorer, "WordScorer": _word_scorer}[scorer["$"]](scorer, contents),
+        scorer=(_word_scorer if scorer["$"] == "WordScorer" else _scan_scorer)(scorer, contents),
         # Its table and bias are sharpened already.
         decision=Decision(header["labels"], contents.array(header["priors"]), sharpness=1.0),
         clusters=TermClusters(

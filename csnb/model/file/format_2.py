@@ -28,6 +28,7 @@ def _segmenter(entry: dict[str, Any]) -> Segmenter:
 
 def _scorer_entries(scorer: ScanScorer | WordScorer) -> tuple[dict[str, Any], str, dict[str, Array]]:
     """Its constants, its terms and its arrays."""
+    constants: dict[str, Any]
     if isinstance(scorer, WordScorer):
         constants = {"kind": "words", "segmenter": _segmenter_entry(scorer.segmenter)}
         return constants, one_a_line(scorer.terms), {"log_likelihoods": scorer.log_likelihoods}
