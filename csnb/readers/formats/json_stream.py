@@ -15,6 +15,7 @@ from csnb.readers.sources.text_files import TextFile
 
 _PLAIN = {str, int, bool, type(None)}
 _STEPS = dict(zip(b"[{]}", (1, 1, -1, -1), strict=True))
+_ESCAPES = re.compile(rb'\\[\\"]')
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[{]}"'))
 # Python's json writes two things that ijson refuses or garbles: NaN, and half of an emoji.
 _NAN = re.compile(r'"(?<=[^\\\s:,\[{]")(:\s*)NaN')
@@ -48,7 +49,7 @@ class _Nesting:
         self._depth, self._in_string, self._in_array = 0, False, in_array
 
     def check(self, piece: bytes) -> None:
-        marks = piece.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_STRUCTURE)
+        marks = _ESCAPES.sub(b"", piece).translate(None, _NOT_STRUCTURE)
         parts = marks.replace(b'""', b"").split(b'"')
         brackets = b"".join(parts[self._in_string :: 2])
         depths = list(accumulate(map(_STEPS.__getitem__, brackets), initial=self._depth))
@@ -57,6 +58,11 @@ class _Nesting:
         if self._in_array and 0 in depths and (0, ord("{")) in zip(depths, brackets, strict=False):
             raise ijson.JSONError("an object follows the array")  # which ijson would pass over
         self._depth, self._in_string = depths[-1], self._in_string == len(parts) % 2
+
+
+def _are_plain(values: list[Any]) -> bool:
+    cells = chain.from_iterable(map(dict.values, values))
+    return set(map(type, values)) == {dict} and _PLAIN.issuperset(map(type, cells))
 
 
 def _with_floats(value: Any) -> Any:
@@ -86,7 +92,7 @@ def value_lists(file: TextFile, *, in_array: bool) -> Iterator[list[Any]]:
             cause = str(error).partition("\n")[0].rstrip(".") if isinstance(error, ijson.JSONError) else error
             where = f"{file.name}, item {count + len(found) + 1}"
             raise invalid_json(where, cause if piece else "it ends too soon") from None
-        values = list(map(_with_floats, found))
+        values = found[:] if _are_plain(found) else list(map(_with_floats, found))
         found.clear()
         count, unfinished = count + len(values), 0 if values else unfinished + len(piece)
         if unfinished > MAX_ROW_LENGTH:

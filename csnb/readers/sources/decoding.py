@@ -39,7 +39,9 @@ def _only_reading(content: bytes, name: str) -> tuple[str, str]:
 def decoded_whole(content: bytes, name: str) -> str:
     """What `decoded_blocks` gives, for a small file whose encoding nobody has named."""
     text = content.decode() if content.isascii() else _only_reading(content, name)[1]
-    return IncrementalNewlineDecoder(None, translate=True).decode(text, final=True).removeprefix("\ufeff")
+    if "\r" in text:
+        text = IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    return text.removeprefix("\ufeff")
 
 
 def _codec(encoding: str) -> str:
@@ -72,7 +74,7 @@ def decoded_blocks(stream: Stream, name: str, encoding: str | None, *, live: boo
     read = stream.read1 if live else stream.read
     decoder = codecs.getincrementaldecoder(chosen or "ascii")(error_handler(chosen or "", "replace"))
     newlines = IncrementalNewlineDecoder(None, translate=True)
-    undecided, at_start, line = chosen is None, True, 1
+    undecided, at_start, has_returns, line = chosen is None, True, False, 1
     while True:
         block = read(BLOCK_SIZE)
         if undecided and not block.isascii():  # ASCII says nothing of the encoding, however much there is
@@ -82,11 +84,13 @@ def decoded_blocks(stream: Stream, name: str, encoding: str | None, *, live: boo
             found, _ = _only_reading(sample + b"\n" * (len(sample) % 2), name)  # UTF-16 comes in pairs
             decoder = codecs.getincrementaldecoder(found)(error_handler(found, "strict"))
         try:
-            text = newlines.decode(decoder.decode(block, final=not block), final=not block)
+            text = decoder.decode(block, final=not block)
         except UnicodeError:
             raise Undecodable(
                 _unknown_encoding(f"{name}, after line {line}," if line > 1 else name)
             ) from None
+        if has_returns := has_returns or "\r" in text:
+            text = newlines.decode(text, final=not block)
         if chosen and _is_garbled(text, text.count("\ufffd")) and _is_invalid(block, chosen):
             raise Undecodable(f"{name} is not {encoding} text. Leave out --encoding, or give another.")
         if text:

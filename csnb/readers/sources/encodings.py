@@ -4,16 +4,18 @@ import codecs
 import re
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950"]  # commonest first
-_JUDGED_CHARACTERS = 200
+_JUDGED_RUNS = 12
+_EVERYDAY_MARKS = "\u3000，。、；：？！“”‘’（）《》【】「」—…·"
 _SHORT_BYTES = 1000  # in more than these, a wrong encoding meets a byte that it cannot read
 _RARE = 3  # the oddness of a rare character, where an everyday one has 0
 _CLEAR_LEAD = 2  # in oddness: 1 misreads one lone word in 100, and 3 refuses five times as many short lists
 # Some GBK is valid UTF-8, which then has only characters of two bytes: 学校 reads as ѧУ.
 _UTF8_BY_CHANCE = re.compile("[\u0180-\u07ff]|[\x80-\u017f]{2}")
 _UTF8_FOR_SURE = re.compile("[^\0-\u07ff]")
-_ASCII = re.compile("[\0-\x7f]+")
+_NOT_ASCII = re.compile("[^\0-\x7f]{1,8}")
 
 
 def _euro(error: UnicodeError) -> tuple[str, int]:
@@ -46,11 +48,15 @@ def _oddness(char: str) -> int:
     simplified, traditional = char.encode("gb2312", "ignore"), char.encode("big5", "ignore")
     if b"\xb0" <= simplified < b"\xd8" or b"\xa4" <= traditional < b"\xc6\xa1":
         return int(is_cjk_uncommon(char))
-    return 1 if b"\xa1" <= simplified < b"\xa4" or b"\xa1" <= traditional < b"\xa3" or char == "€" else _RARE
+    if b"\xa1" <= simplified < b"\xa4" or char == "€":
+        return int(char not in _EVERYDAY_MARKS)
+    return 2 if b"\xa1" <= traditional < b"\xa3" else _RARE
 
 
 def _oddities(text: str) -> list[int]:
-    return [_oddness(char) for char in set(_ASCII.sub("", text)[:_JUDGED_CHARACTERS])]
+    """Of the distinct characters among the first hundred or so that are not ASCII."""
+    runs = [run[0] for run in islice(_NOT_ASCII.finditer(text), _JUDGED_RUNS)]
+    return list(map(_oddness, set("".join(runs))))
 
 
 def _is_gibberish(text: str) -> bool:

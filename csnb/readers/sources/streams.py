@@ -32,7 +32,8 @@ class Held(io.BytesIO):
     """A small file, read in one go. Over a folder of articles, buffers cost more than the reading."""
 
     def peek(self, size: int) -> bytes:
-        return self.getvalue()[self.tell() : self.tell() + size]
+        start = self.tell()
+        return self.getvalue()[start : start + size]
 
 
 Stream = io.BufferedReader | Held
@@ -97,9 +98,12 @@ def open_packed(path: str | os.PathLike[str]) -> io.BufferedReader:
 
 def held_if_small(path: str) -> Held | None:
     try:
-        with io.FileIO(path) as file:
-            content = file.read(SMALL_FILE)
-            return Held(content) if len(content) < SMALL_FILE and not file.read(1) else None
+        file = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        try:
+            content = os.read(file, SMALL_FILE)
+            return Held(content) if len(content) < SMALL_FILE and not os.read(file, 1) else None
+        finally:
+            os.close(file)
     except OSError:
         return None  # `open_packed` says why
 

@@ -4,31 +4,30 @@ from collections.abc import Iterator
 from itertools import chain
 
 from csnb.readers.limits import BATCH_ROWS, MAX_ROW_LENGTH, row_too_long
-from csnb.readers.sources.decoding import decoded_blocks, decoded_whole
+from csnb.readers.sources.decoding import BLOCK_SIZE, decoded_blocks, decoded_whole
 from csnb.readers.sources.streams import Held, Stream
 
 
 class TextFile:
     def __init__(self, stream: Stream, name: str, encoding: str | None, *, live: bool = False) -> None:
         self.name = name
-        self._previewed: list[str] = []
+        self._previewed = ""
         self._unread: Iterator[str] = iter(())
         if isinstance(stream, Held) and not encoding:
-            self._previewed.append(decoded_whole(stream.getvalue(), name))
+            self._previewed = decoded_whole(stream.getvalue(), name)
         else:
             self._unread = decoded_blocks(stream, name, encoding, live=live)
 
     def preview(self, length: int) -> str:
         """The first `length` characters, which stay to be read."""
-        for block in self._unread if sum(map(len, self._previewed)) < length else ():
-            self._previewed.append(block)
-            if sum(map(len, self._previewed)) >= length:
-                break
-        return "".join(self._previewed)[:length]
+        while len(self._previewed) < length and (block := next(self._unread, None)) is not None:
+            self._previewed += block
+        return self._previewed[:length]
 
     def blocks(self) -> Iterator[str]:
-        while self._previewed:
-            yield self._previewed.pop(0)
+        for start in range(0, len(self._previewed), BLOCK_SIZE):
+            yield self._previewed[start : start + BLOCK_SIZE]
+        self._previewed = ""
         yield from self._unread
 
     def line_batches(self) -> Iterator[tuple[int, list[str]]]:

@@ -2,8 +2,10 @@
 
 import csv
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain, islice, repeat
+from operator import add, itemgetter
 
 from csnb.errors import CsnbError
 from csnb.readers.limits import MAX_ROW_LENGTH, row_too_long
@@ -32,7 +34,7 @@ class Splitter:
             self._wait(*batch)
         return self._waiting.popleft() if self._waiting else None
 
-    def _have_tabs(self, taken: list[NumberedLine], tabs: int) -> bool:
+    def _have_tabs(self, taken: Iterable[NumberedLine], tabs: int) -> bool:
         """TSV is often written with no quoting. Then each line has its tabs, and quotes pair up by chance."""
         return self._delimiter == "\t" and all(line.count("\t") >= tabs for _, line in taken if line)
 
@@ -64,7 +66,23 @@ class Splitter:
                 raise row_too_long(f"{self._name}, line {number} (is a quote left open?)")
             yield more[1] + "\n"
 
+    def _well_quoted_row(self, line: str) -> list[str] | None:
+        """With no Python step for each line of an article, if the row leaves no doubt and is all at hand."""
+        lines = chain([line], map(itemgetter(1), self._waiting))
+        reader = csv.reader(map(add, lines, repeat("\n")), delimiter=self._delimiter, strict=True)
+        try:
+            row = next(reader)
+        except csv.Error:
+            return None
+        if reader.line_num > 1 and self._have_tabs(islice(self._waiting, reader.line_num - 1), 1):
+            return None
+        for _ in range(reader.line_num - 1):
+            self._waiting.popleft()
+        return row
+
     def _quoted_row(self, number: int, line: str) -> list[str]:
+        if (row := self._well_quoted_row(line)) is not None:
+            return row
         taken = [(number, line)]
         try:
             row = next(csv.reader(self._continued(taken), delimiter=self._delimiter, strict=True))
@@ -116,6 +134,7 @@ class Splitter:
 
     def chunks(self, width: int) -> Iterator[tuple[range, list[Sequence[str]]] | list[NumberedRow]]:
         """What is left, a batch at a time: as line numbers and columns where it is regular, else as rows."""
+        rows_span_lines = False
         while True:
             if self._waiting:
                 first, lines = self._waiting[0][0], [line for _, line in self._waiting]
@@ -124,8 +143,10 @@ class Splitter:
                 first, lines = next(self._batches, (0, []))
             if not lines:
                 return
-            if columns := self._regular_columns(lines, width):
+            if not rows_span_lines and (columns := self._regular_columns(lines, width)):
                 yield range(first, first + len(lines)), columns
             else:
                 self._wait(first, lines)
-                yield list(self._waiting_rows())
+                rows = list(self._waiting_rows())
+                rows_span_lines = len(rows) < len(lines)
+                yield rows
