@@ -117,6 +117,8 @@ class Labelling:
         if faults and not texts:
             reason = Counter(entry.reason for entry in faults).most_common(1)[0][0]
             advice = next(entry.advice for entry in faults if entry.reason == reason)
+            if reason == NO_LABEL and (column := self._options.label_column):
+                reason, advice = f"no label in {column}", "Fill it in, or correct --label-column."
             raise CsnbError(f"{path}: {reason}. {advice}")
         if not texts:
             raise CsnbError(f"{path} holds no texts. Name a file of labelled texts, or a folder of classes.")

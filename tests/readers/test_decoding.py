@@ -119,3 +119,66 @@ def test_standard_input_is_answered_line_by_line(encoding):
             child.stdin.write(f"{line}\n".encode(encoding))
             child.stdin.flush()
             assert child.stdout.readline().decode().strip() == ascii(line)
+
+
+def test_gbk_that_is_valid_utf8_is_shown_both_ways(write):
+    path = write("a.txt", "学校\n小说", "gbk")
+    with pytest.raises(
+        CsnbError, match="'ѧУ С˵' with --encoding utf-8, and as '学校 小说' with --encoding gb18030"
+    ):
+        lines_of(path)
+    assert lines_of(path, encoding="gb18030") == ["学校", "小说"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"), [("gbk", SIMPLIFIED), ("big5", TRADITIONAL), ("utf-8", SIMPLIFIED)]
+)
+def test_no_piece_of_a_sentence_is_misread(write, encoding, text):
+    pieces = [text[start : start + size] for size in (2, 3, 6) for start in range(len(text) - size)]
+    refused = []
+    for piece in pieces:
+        try:
+            assert lines_of(write("a.txt", piece, encoding)) == [piece]
+        except CsnbError as error:
+            assert f"'{piece}' with --encoding" in str(error)
+            refused.append(piece)
+    assert len(refused) < len(pieces) / 5
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("utf-8", "café 25°C"),
+        ("utf-8", "Привет, мир"),
+        ("gbk", "\u3000\u3000English only"),
+        ("big5", "<p>a</p>" * 99 + TRADITIONAL),
+    ],
+    ids=ascii,
+)
+def test_files_with_little_chinese(write, encoding, text):
+    assert lines_of(write("a.txt", text, encoding)) == [text]
+
+
+def test_cut_utf8_is_not_taken_for_gbk(write):
+    for end in range(20, len(SIMPLIFIED.encode()), 3):
+        with pytest.raises(CsnbError, match="--encoding"):
+            lines_of(write("a.txt", SIMPLIFIED.encode()[:end]))
+
+
+@pytest.mark.parametrize("encoding", [None, "gbk", "cp936"])
+@pytest.mark.parametrize("before", [1, 20_000])
+def test_the_euro_of_windows(write, encoding, before):
+    content = f"{SIMPLIFIED}\n".encode("gbk") * before + b"\x803 \x80" + "亐".encode("gbk") + b"\x80"
+    assert lines_of(write("a.txt", content), encoding=encoding)[-2:] == [SIMPLIFIED, "€3 €亐€"]
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress])
+def test_every_stream_of_a_joined_file_counts(write, compress):
+    first, second = compress(b"a\n" * 20), compress(b"b\n" * 20)
+    for padding in (b"", bytes(4), bytes(200_000)):
+        assert lines_of(write("a.txt", first + padding + second + padding)) == ["a"] * 20 + ["b"] * 20
+    for position in (0, 2, len(second) // 2 + 1):
+        damaged = bytearray(second)
+        damaged[position] ^= 0x55
+        with pytest.raises(CsnbError, match="damaged"):
+            lines_of(write("a.txt", first + damaged))

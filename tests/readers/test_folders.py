@@ -2,14 +2,20 @@ import io
 import json
 import os
 import pickle
+import struct
 import tarfile
 import zipfile
+import zlib
 from collections import Counter
 
 import pytest
 
 from csnb import CsnbError, read_labelled
-from csnb.readers import data_files, read_batches, read_dataset, read_records, read_texts
+from csnb.readers import data_files, read_batches, read_dataset, read_records, read_texts, reading
+from csnb.readers.limits import Allowance
+from csnb.readers.sources.folders import Member
+from csnb.readers.sources.names import stem_and_suffix
+from csnb.readers.sources.streams import Held
 
 SPORT, MONEY = "国足主场两球击败对手\n提前一轮小组出线", "央行宣布下调存款准备金率\n银行股全线上涨"
 CLASSES = {"体育/1.txt": SPORT, "财经/1.txt": MONEY}
@@ -206,3 +212,64 @@ def test_the_public_sogou_archive(shared_data):
             if entry.name in texts:
                 assert texts.pop(entry.name) == io.TextIOWrapper(archive.extractfile(entry), "gb18030").read()
     assert not texts
+
+
+def test_gbk_zip_names_that_are_valid_utf8_too(tmp_path):
+    assert read_labelled(as_windows_zip(tmp_path, {"学校/1.txt": SPORT, "小说/1.txt": MONEY}))[1] == [
+        "学校",
+        "小说",
+    ]
+
+
+@pytest.mark.parametrize(("stored_for", "label"), [(b"x/1.txt", "體育"), (b"renamed/1.txt", "x")])
+def test_the_unicode_path_of_a_zip_wins_unless_it_is_stale(tmp_path, stored_for, label):
+    entry, field = (
+        zipfile.ZipInfo("x/1.txt"),
+        struct.pack("<BI", 1, zlib.crc32(stored_for)) + "體育/1.txt".encode(),
+    )
+    entry.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr(entry, SPORT)
+    assert read_labelled(tmp_path / "a.zip")[1] == [label]
+
+
+def test_backslashes_never_reach_a_label(monkeypatch):
+    def as_on_windows(path, options):
+        for name, text in (("体育.txt", SPORT), ("财经", MONEY)):
+            yield Member(f"C:\\v1.2\\news\\{name}", (name,), Held(text.encode()), Allowance(name, 0))
+
+    monkeypatch.setattr(reading, "members", as_on_windows)
+    assert read_labelled("news", input_format="lines")[1] == ["体育", "体育", "财经", "财经"]
+    assert stem_and_suffix("C:\\a.csv\\财经") == ("财经", "")
+
+
+@pytest.mark.parametrize("read", [read_labelled, read_records, read_texts, read_batches])
+def test_an_empty_folder_is_refused(pack, read):
+    with pytest.raises(CsnbError, match="holds no files"):
+        list(read(pack(JUNK)))
+
+
+def test_an_empty_folder_is_refused_beside_others(tmp_path):
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(CsnbError, match="empty holds no files"):
+        data_files([as_folder(tmp_path, CLASSES), tmp_path / "empty"])
+
+
+def test_small_files_of_mixed_kinds_keep_their_order_and_columns(tmp_path):
+    files = {
+        "1.txt": SPORT,
+        "2.txt": MONEY * 9000,
+        "3.txt": "a",
+        "4.csv": "id,text\n7,b",
+        "5.json": '{"text": "c"}',
+        "6.json": '{"k": 1, "text": "d"}',
+    }
+    records = list(read_records(as_folder(tmp_path, files)))
+    assert [record.text for record in records] == [SPORT, MONEY * 9000, *"abcd"]
+    assert [list(record.fields) for record in records[2:]] == [
+        ["file"],
+        ["id", "text"],
+        ["text"],
+        ["k", "text"],
+    ]
+    assert records[-1].source.endswith("6.json, item 1")

@@ -1,6 +1,8 @@
 import csv
 import io
 import zipfile
+from itertools import accumulate
+from unittest.mock import patch
 
 import openpyxl
 import pytest
@@ -9,6 +11,8 @@ from hypothesis import strategies as st
 
 from csnb import CsnbError, read_labelled
 from csnb.readers import ReadOptions, read_dataset, read_records, read_texts
+from csnb.readers.formats import delimited
+from csnb.readers.sources import text_files
 
 
 def table(rows, delimiter=","):
@@ -193,3 +197,119 @@ def test_opendocument(tmp_path, rows, expected):
 def test_damaged_workbook(workbook, write, rows):
     with pytest.raises(CsnbError, match="damaged"):
         read_labelled(write("a.xlsx", workbook(data=rows).read_bytes()[:-200]))
+
+
+def test_a_first_label_that_could_name_a_text_column(write):
+    rows = [
+        ("新闻", "央行宣布降准降息"),
+        ("体育", "国足客场绝杀挺进下一轮"),
+        ("股票", "沪指放量大涨创下新高"),
+    ]
+    texts, labels = read_labelled(write("a.tsv", table(rows, "\t")))
+    assert list(zip(labels, texts, strict=True)) == rows
+
+
+def test_a_short_first_text_is_no_header(write, rows):
+    rows = [("经济", "央行降准"), *rows[:3]]
+    texts, labels = read_labelled(write("a.tsv", table([row[::-1] for row in rows], "\t")))
+    assert list(zip(labels, texts, strict=True)) == rows
+
+
+def test_a_header_with_no_known_name(write, expected):
+    cells = [(n, "示例账号", text) for n, text in enumerate(expected[0])]
+    assert list(read_texts(write("a.csv", table([("编号", "昵称", "微博正文"), *cells])))) == expected[0]
+    assert list(read_texts(write("a.csv", "\n".join(["微博正文", *expected[0]])))) == expected[0]
+    with pytest.raises(CsnbError, match="no text column among 编号, 昵称, 说了什么"):
+        list(read_texts(write("a.csv", table([("编号", "昵称", "说了什么"), *cells]))))
+
+
+def test_a_header_that_lacks_a_name(write, expected):
+    path = write("a.csv", table([("id", "正文", "日期"), *((1, text, "", "网页") for text in expected[0])]))
+    with pytest.raises(CsnbError, match=r"4 cells.*--text-column"):
+        list(read_texts(path))
+    records = list(read_records(path, ReadOptions(text_column="正文")))
+    assert [record.text for record in records] == expected[0]
+    assert records[0].fields["column4"] == "网页"
+    # R leaves out the first name, not the last.
+    path = write("a.csv", table([("正文", "a", "b"), *((1, text, 2, 3) for text in expected[0])]))
+    with pytest.raises(CsnbError, match="4 cells"):
+        list(read_texts(path, ReadOptions(text_column="正文")))
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_quoted_tsv_with_tabs_on_every_line(write, rows, step):
+    rows = [(label, f"{text[:4]}\t{text[4:8]}\n\t{text[8:]}") for label, text in rows]
+    content = table([row[::step] for row in [("label", "text"), *rows]], "\t")
+    texts, labels = read_labelled(write("a.tsv", content))
+    assert list(zip(labels, texts, strict=True)) == rows
+
+
+@given(
+    st.lists(st.text(st.sampled_from('体育 ,\t"\n'), max_size=6), max_size=30),
+    st.sampled_from(",;"),
+    st.integers(1, 6),
+)
+def test_whole_batches_split_as_the_csv_module_does(write, texts, delimiter, batch_rows):
+    cells = [[str(number), text] for number, text in enumerate(texts)]
+    path = write("a.csv", table([["id", "text"], *cells], delimiter))
+    with patch.object(delimited, "SAMPLE_ROWS", 1), patch.object(text_files, "BATCH_ROWS", batch_rows):
+        records = list(read_records(path))
+    assert [list(record.fields.values()) for record in records] == cells
+    lines = accumulate((text.count("\n") + 1 for text in texts[:-1]), initial=2) if texts else ()
+    assert [record.source for record in records] == [f"{path}, line {line}" for line in lines]
+
+
+def test_odd_rows_far_into_a_table(write):
+    usual = "体育\t国足主场出线\n" * 5000
+    odd = 'label\ttext\n财经\t涨了\t又跌了\n财经\n财经\t"铁榔头"出山\n'
+    texts = list(read_texts(write("a.tsv", f"label\ttext\n{usual}{odd}{usual}")))
+    assert texts[4999:5005] == ["国足主场出线", "", "涨了\t又跌了", "", '"铁榔头"出山', "国足主场出线"]
+    assert len(texts) == 10_004
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "option"), [("|||", "|||"), ("\x01", "\x01"), ("\t", "\\t"), ("::", "::")]
+)
+@pytest.mark.parametrize("header", [[], [("类别", "标题")]])
+def test_any_delimiter(write, rows, expected, delimiter, option, header):
+    path = write("a.txt", "".join(delimiter.join(row) + "\n" for row in header + rows))
+    assert read_labelled(path, delimiter=option) == read_labelled(path.parent, delimiter=option) == expected
+    with pytest.raises(CsnbError, match=r"no '@'.*--delimiter"):
+        read_labelled(path, delimiter="@")
+
+
+@pytest.mark.parametrize("line", ["{0} {1}\n", "{1} {0}\n"])
+def test_a_space_as_the_delimiter(write, rows, line):
+    rows = [(label, " ".join(text)) for label, text in rows]
+    texts, labels = read_labelled(write("a.txt", "".join(line.format(*row) for row in rows)), delimiter=" ")
+    assert list(zip(labels, texts, strict=True)) == rows
+
+
+def test_toutiao(write, expected):
+    classes = ["103_!_news_sports", "104_!_news_finance"] * 2
+    lines = [f'65{n}_!_{classes[n]}_!_"{text}_!_{"甲,乙" * n}\n' for n, text in enumerate(expected[0])]
+    path = write("a.txt", "".join(lines))
+    result = ([f'"{text}' for text in expected[0]], ["news_sports", "news_finance"] * 2)
+    assert read_labelled(path) == read_labelled(path.parent) == result
+    lines = [f"{text}_!_{n % 2}\n" for n, text in enumerate(expected[0])]
+    assert read_labelled(write("a.txt", "".join(lines))) == (expected[0], [0, 1, 0, 1])
+
+
+def test_a_code_and_a_name_that_label_alike(write, rows, expected):
+    cells = [(int(label == "体育"), label, text) for label, text in rows]
+    assert read_labelled(write("a.tsv", table(cells, "\t"))) == expected
+
+
+def test_sheets_that_are_left_out_are_named(workbook, rows):
+    path = workbook(一月=[("label", "text"), rows[0]], 二月=rows, 三月=rows)
+    assert "left out 二月, 三月" in read_dataset(path).report()
+    with pytest.warns(UserWarning, match="left out 二月, 三月"):
+        assert list(read_texts(path)) == [rows[0][1]]
+    with pytest.raises(CsnbError, match=r"一月 has no rows.*二月"):
+        list(read_texts(workbook(一月=[("label", "text")], 二月=rows)))
+
+
+def test_error_cells_are_carried_but_are_no_text(workbook):
+    records = list(read_records(workbook(data=[("text", "v"), ("#1 国足", "#DIV/0!"), ("#N/A", 1.23e25)])))
+    assert [record.text for record in records] == ["#1 国足", ""]
+    assert [record.fields["v"] for record in records] == ["#DIV/0!", "123" + "0" * 23]

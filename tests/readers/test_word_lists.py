@@ -47,3 +47,17 @@ def test_seed_words(write):
 def test_an_undecodable_list_is_named(write):
     with pytest.raises(CsnbError, match=r"words\.txt.*--words-encoding"):
         read_words(write("words.txt", b"\xff\x81"))
+
+
+def test_a_tag_without_a_frequency_is_no_word(write):
+    content = "iPhone eng\nC++ nz\npython n\n哈利·波特\nthe a\nof to\n"
+    assert read_words(write("words.txt", content)) == [
+        "iPhone",
+        "C++",
+        "python",
+        "哈利·波特",
+        "the",
+        "a",
+        "of",
+        "to",
+    ]

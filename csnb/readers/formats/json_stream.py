@@ -18,16 +18,15 @@ _STEPS = dict(zip(b"[{]}", (1, 1, -1, -1), strict=True))
 _ESCAPES = re.compile(rb'\\[\\"]')
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[{]}"'))
 # Python's json writes two things that ijson refuses or garbles: NaN, and half of an emoji.
-_NAN = re.compile(r'"(?<=[^\\\s:,\[{]")(:\s*)NaN')
-_ESCAPED_EMOJI = re.compile(r"(?i)\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))")
+_NAN = re.compile(rb'"(?<=[^\\\s:,\[{]")(:\s*)NaN')
+_ESCAPED_EMOJI = re.compile(rb"\\(?i:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))")
 
 
 def _mended(text: str) -> bytes:
+    content = text.encode("utf-8", "replace")
     if "NaN" in text:
-        text = _NAN.sub(r'"\1null', text)
-    if "\\ud" in text or "\\uD" in text:
-        text = _ESCAPED_EMOJI.sub(lambda escape: "\\ufffd" if escape[1] else escape[0], text)
-    return text.encode("utf-8", "replace")
+        content = _NAN.sub(rb'"\1null', content)
+    return _ESCAPED_EMOJI.sub(lambda escape: b"\\ufffd" if escape[1] else escape[0], content)
 
 
 def _pieces(file: TextFile) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from csnb.readers.cells import filled, trimmed
+from csnb.readers.cells import filled, is_missing, trimmed
 from csnb.readers.labels import NoLabel
 from csnb.readers.options import ReadOptions
 from csnb.readers.tables.columns import Columns, could_be_a_label, ends_as_text_column, is_column_name
@@ -21,7 +21,7 @@ def usual_length(cells: Sequence[str]) -> int:
 
 def is_number(cell: str) -> bool:
     """Dates, times and nothing count too."""
-    return bool(re.fullmatch(r"[\d\s.:/-]*", cell))
+    return bool(re.fullmatch(r"[\d\s.,:/%-]*", cell))
 
 
 def _cells(rows: Rows, column: int) -> list[str]:
@@ -67,7 +67,7 @@ def known_header(rows: Rows, options: ReadOptions) -> tuple[int, int]:
 
 def _is_unlike_its_column(cell: str, below: list[str]) -> bool:
     """A word above numbers, or a name such as 微博正文 above far longer texts."""
-    if len(below) > 1 and not is_number(cell) and all(map(is_number, below)):
+    if len(below) > 1 and not (is_number(cell) or is_missing(cell)) and all(map(is_number, below)):
         return True
     return ends_as_text_column(cell) and (cell.isascii() or len(cell) <= min(_SHORT, usual_length(below) / 2))
 
