@@ -116,7 +116,7 @@ def _ends_in_numbers(line: bytes, size: int) -> bool:
     return len(pieces) >= wanted and all(map(_NUMBER.fullmatch, pieces[-wanted:]))
 
 
-def read_word2vec(stream: io.BufferedReader, max_words: int | None) -> Entries:
+def read_word2vec(stream: IO[bytes], max_words: int | None) -> Entries:
     """The first `max_words` words and their vectors. Memory follows the data, never the header."""
     lines = iter(partial(stream.readline, _MAX_LINE_BYTES), b"")
     head = [next(lines, b"").removeprefix(b"\xef\xbb\xbf")]
@@ -135,7 +135,7 @@ def read_word2vec(stream: io.BufferedReader, max_words: int | None) -> Entries:
 
     if promised and not is_text:
         wanted = min(promised, max_words or promised)
-        if isinstance(stream.raw, io.FileIO) and stream.seekable():
+        if isinstance(getattr(stream, "raw", None), io.FileIO) and stream.seekable():
             return _read_binary(stream, promised, size, wanted)
         with TemporaryFile() as unpacked:
             unpacked.writelines(head)

@@ -48,6 +48,7 @@ def test_a_long_article_loses_no_word(work):
 
 def test_counts_stay_bounded_and_keep_the_common_words(work, monkeypatch):
     monkeypatch.setattr(corpus, "MAX_DISTINCT_WORDS", 50)
+    pytest.importorskip("gensim")
     counts = segment_texts([f"股票 w{number}" for number in range(500)], work, SETTINGS).word_counts
     assert len(counts) <= 50
     assert counts["股票"] == 500

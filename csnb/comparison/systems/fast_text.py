@@ -57,7 +57,10 @@ def _vector_file(corpus: Corpus, vectors: WordVectors) -> tuple[TemporaryDirecto
     # One scale for every source of vectors lets one list of learning rates serve.
     matrix = vectors.matrix.astype(float) * (3 / np.linalg.norm(vectors.matrix, axis=1).mean())
     folder = TemporaryDirectory(prefix="csnb-")
-    WordVectors(words, rows, matrix.round(3)).save(Path(folder.name, "start.vec"))
+    # Not `WordVectors.save`, so that comparing needs no gensim.
+    table, size = np.column_stack([np.array(words, object), matrix[rows].round(3)]), matrix.shape[1]
+    layout: dict[str, Any] = {"header": f"{len(words)} {size}", "comments": "", "encoding": "utf-8"}
+    np.savetxt(Path(folder.name, "start.vec"), table, "%s", **layout)
     return folder, len(words)
 
 
