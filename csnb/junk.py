@@ -1,6 +1,6 @@
 """The files and subfolders that are never read as part of a folder."""
 
-_JUNK = ("__macosx", "__pycache__", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r")
+_JUNK = ("__macosx", "__pycache__", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "_success")
 _NOTES = ("readme", "license", "licence")
 
 

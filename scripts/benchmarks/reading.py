@@ -12,6 +12,8 @@ from typing import Any
 
 import openpyxl
 import orjson
+import pyarrow
+import pyarrow.parquet
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 import csnb
@@ -46,6 +48,11 @@ def _xlsx(path: Path, rows: Rows) -> None:
     for text, label in [("text", "label"), *rows]:
         sheet.append((ILLEGAL_CHARACTERS_RE.sub("", text).lstrip("="), label))
     book.save(path)
+
+
+def _parquet(path: Path, rows: Rows) -> None:
+    texts, labels = zip(*rows, strict=True)
+    pyarrow.parquet.write_table(pyarrow.table({"text": texts, "label": labels}), path)
 
 
 def _lines(pattern: str, path: Path, rows: Rows) -> None:
@@ -86,7 +93,9 @@ FORMATS: dict[str, Writer] = {
     "news.csv": partial(_csv, "utf-8"),
     "news-gb18030.csv": partial(_csv, "gb18030"),
     "news.xlsx": _xlsx,
+    "news.parquet": _parquet,
     "news.tsv": partial(_lines, "{}\t{}"),
+    "news-toutiao.txt": partial(_lines, "{}_!_{}"),
     "news-fasttext.txt": partial(_lines, "__label__{} {}"),
     "news-sogou.dat": _sogou_dump,
     "folders": _folders,

@@ -65,6 +65,7 @@ def test_wrapped_array(write, rows, expected):
         ("a.json", '[{"text": "甲"},\n{"text": "乙"}', "ends too soon"),
         ("a.json", '[{"text": "甲"},\n{text: "乙", label: "体育"}]', "item 2 is not valid JSON"),
         ("a.json", '{"text": {"0": "甲"}}', "expected a text"),
+        ("a.json", "// 说明" + "国足出线" * 20, r"JSON \(lexical error"),
         ("a.json", "[" * 100_000, "too deep"),
         (
             "a.txt",

@@ -32,7 +32,7 @@ def test_dotted_paths(save, rows, expected):
     assert read_labelled(path, text_column="doc.parts.0.s", label_column="tags.1.v.1") == expected
     with pytest.raises(CsnbError, match=r"no column doc\.part among doc\.parts\.s"):
         list(read_texts(path, ReadOptions(text_column="doc.part")))
-    with pytest.raises(CsnbError, match="expected a label.*--label-column a path"):
+    with pytest.raises(CsnbError, match=r"expected a label.*--label-column a path"):
         read_labelled(path, text_column="doc.parts.s")
     with pytest.raises(CsnbError, match=r"no label in tags\.w.*--label-column"):
         read_labelled(path, text_column="doc.parts.s", label_column="tags.w")
@@ -40,7 +40,10 @@ def test_dotted_paths(save, rows, expected):
 
 @pytest.mark.parametrize("data", [lambda text: {"新闻稿": text}, lambda text: {"id": 1, "text": text}])
 def test_label_studio(save, rows, expected, data):
-    tasks = [{"data": data("还没有人标注"), "annotations": [], "predictions": [annotation("娱乐")]}] + [
+    tasks = [
+        {"data": {}, "annotations": [], "predictions": []},
+        {"data": data("还没有人标注"), "annotations": [], "predictions": [annotation("娱乐")]},
+    ] + [
         {
             "data": data(text),
             "annotations": [annotation(label), annotation("娱乐", cancelled=True), annotation(label)],
@@ -49,9 +52,9 @@ def test_label_studio(save, rows, expected, data):
         for label, text in rows
     ]
     dataset = read_dataset(save(tasks))
-    assert (dataset.texts, dataset.labels, len(dataset.skipped)) == (*expected, 1)
-    tasks[1]["annotations"].append(annotation("教育"))
-    with pytest.raises(CsnbError, match="2 has several labels: 体育, 教育"):
+    assert (dataset.texts, dataset.labels, len(dataset.skipped)) == (*expected, 2)
+    tasks[2]["annotations"].append(annotation("教育"))
+    with pytest.raises(CsnbError, match="3 has several labels: 体育, 教育"):
         read_dataset(save(tasks))
 
 
@@ -107,9 +110,11 @@ def test_numbers_keep_their_digits(write):
 
 
 @pytest.mark.parametrize("block_size", [7, 2**19])
-def test_nan_and_half_an_emoji_in_an_array(write, block_size):
+def test_nan_half_an_emoji_and_a_last_comma_in_an_array(write, block_size):
     texts = ["甲\ud83d乙", "\ude0a😊", '"a": NaN, \\ud83d', ":NaN," + "[" * 300]
-    path = write("a.json", json.dumps([{"text": text, "score": float("nan")} for text in texts]))
+    path = write(
+        "a.json", json.dumps([{"text": text, "v": [float("nan"), -1e999]} for text in texts])[:-1] + ",\n]"
+    )
     with patch.object(decoding, "BLOCK_SIZE", block_size):
         assert list(read_texts(path)) == ["甲\ufffd乙", "\ufffd😊", *texts[2:]]
 

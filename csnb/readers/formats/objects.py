@@ -17,7 +17,7 @@ from csnb.readers.tables.rows import SAMPLE_ROWS, joined_texts
 
 _BARE_STRING = Keys(("text",), NoLabel("texts without labels", 'Write each as {"label": ..., "text": ...}.'))
 _REMEMBERED_SHAPES = 1000
-_PREVIEWED_SHAPES = 20
+_PREVIEWED = 20
 
 
 def invalid_json(where: str, cause: Exception | str) -> CsnbError:
@@ -82,7 +82,8 @@ class Objects:
     def _learn_shapes(self, values: list[Any]) -> None:
         """So that the first object may lack its text, as any other may."""
         rows = [value for value in values if type(value) is dict]
-        for row in islice({tuple(row): row for row in reversed(rows)}.values(), _PREVIEWED_SHAPES):
+        of_each_shape = {tuple(row): row for row in rows}.values()
+        for row in (*rows[:_PREVIEWED], *islice(of_each_shape, _PREVIEWED)):
             with suppress(CsnbError):
                 self._keys(row, 0)
         check_text_paths(rows, self._text_keys, self._name)

@@ -83,7 +83,8 @@ def _find(names: Sequence[str], wanted: str) -> int | None:
 def _labels_beside(predicted: list[int], names: Sequence[str]) -> list[int]:
     """In csnb's own output: the label that its input had, and any that a reviewer has added."""
     others = [
-        "" if index in predicted else re.sub("^(?:input_)+", "", name) for index, name in enumerate(names)
+        "" if index in predicted else re.sub("(?i)^(?:input[_ ])+", "", name)
+        for index, name in enumerate(names)
     ]
     return [
         *_having_role(others, _LABELS),

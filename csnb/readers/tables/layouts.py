@@ -32,6 +32,10 @@ def _could_be_labels(cells: list[str], longest: int) -> bool:
 
 def _guess_label(cells: list[list[str]], candidates: list[int], names: list[str]) -> int | NoLabel:
     advice = "Give its number, counted from 1, with --label-column."
+    if len(cells) == 1:
+        return NoLabel(
+            "one column, and no labels", "If each line has both, name what separates them with --delimiter."
+        )
     if len(cells) > 2 and any(map(are_probabilities, cells[1:])):
         return predictions_only("the column before the probabilities", listed(names))
     if len(candidates) == 2:  # a class's code and its name label alike

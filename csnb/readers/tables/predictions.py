@@ -13,7 +13,7 @@ _PROBABILITY = r"[01]|0?[.,]\d+|1[.,]0+|\d(?:\.\d+)?[eE]-\d+|\d{1,3}(?:\.\d+)?%"
 
 def predicted_columns(names: Sequence[str]) -> list[int]:
     """A file that was classified twice has the first results too, as input_label and input_probability."""
-    plain = [name.strip().lower() for name in names]
+    plain = [name.strip().lower().replace(" ", "_") for name in names]
     if "probability" not in plain:
         return []
     return [
