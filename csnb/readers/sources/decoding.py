@@ -31,7 +31,7 @@ def _only_reading(content: bytes, name: str) -> tuple[str, str]:
             for encoding, text in found.items()
         )
         raise Undecodable(
-            f"{name} is too short to show its encoding. It reads as {choices}. Give the right one."
+            f"{name} has too few words to show its encoding. It reads as {choices}. Give the right one."
         )
     return found.popitem()
 
