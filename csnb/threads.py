@@ -38,3 +38,33 @@ def map_in_threads(
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def map_as_they_arrive(
+    work: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None
+) -> Iterator[Result]:
+    """`map_in_threads` for a pipe: a result is handed over even while the next item is awaited."""
+    count = worker_count(workers)
+    if count == 1:
+        yield from map(work, items)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+    from queue import Queue
+    from threading import Thread
+
+    running: Queue[Future[Result] | BaseException | None] = Queue(2 * count)
+
+    def read(pool: ThreadPoolExecutor) -> None:
+        try:
+            for item in items:
+                running.put(pool.submit(work, item))
+            running.put(None)
+        except BaseException as error:
+            running.put(error)
+
+    with ThreadPoolExecutor(count) as pool:
+        Thread(target=read, args=[pool], daemon=True).start()  # the pipe may never end
+        while (future := running.get()) is not None:
+            if isinstance(future, BaseException):
+                raise future
+            yield future.result()

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from csnb.aliases import Label
 from csnb.bulk.formats import FORMATS
 from csnb.bulk.rows import Column, Rows
@@ -38,10 +40,10 @@ def _tops(labels: list[list[Label | None]], probabilities: list[list[float]]) ->
 
 
 def classify_batch(model: Model, settings: ClassifySettings, batch: Batch) -> Rows:
-    labels, ranked, probabilities = model.rank(
+    labels, confidence, ranked, chances = model.rank(
         batch.texts, top_k=settings.top_k, min_probability=settings.min_probability, workers=settings.workers
     )
-    probabilities = probabilities.astype(float, order="C").round(_DECIMALS)
+    probabilities = np.array(chances or [confidence]).round(_DECIMALS)
     format = FORMATS[settings.format]
     own: dict[str, Column] = {}
     for rank, column in enumerate([labels] if format.nests else [labels, *ranked[1:]]):
@@ -49,6 +51,6 @@ def classify_batch(model: Model, settings: ClassifySettings, batch: Batch) -> Ro
         if format.no_label:
             column = [format.no_label if label is None else label for label in column]
         own |= {f"label{suffix}": column, f"probability{suffix}": probabilities[rank]}
-    if format.nests and len(ranked) > 1:
+    if format.nests and ranked:
         own["top"] = _tops(ranked, probabilities.tolist())
     return Rows(own, batch)

@@ -8,7 +8,7 @@ from csnb.bulk.results import ClassifySettings, classify_batch
 from csnb.bulk.rows import Rows
 from csnb.model.model import Model
 from csnb.readers import Batch
-from csnb.threads import map_in_threads, worker_count
+from csnb.threads import map_as_they_arrive, map_in_threads, worker_count
 
 # Reading and writing take one thread, which cannot feed more than these; more would only take memory.
 MOST_THREADS = 4
@@ -17,12 +17,12 @@ MOST_THREADS = 4
 def classify_batches(
     model: Model, settings: ClassifySettings, batches: Iterable[Batch], *, live: bool = False
 ) -> Iterator[Rows]:
-    """Scoring overlaps reading, unless `live`: then each batch is answered before the next is awaited.
+    """Scoring overlaps reading. If `live`, no answer waits for the next batch to arrive.
 
     With no input there is still one empty batch, which gives a table its header.
     """
-    threads = 1 if live else min(worker_count(settings.workers), MOST_THREADS)
-    classified = partial(classify_batch, model, settings if live else replace(settings, workers=1))
-    results = map_in_threads(classified, batches, threads)
+    threads = min(worker_count(settings.workers), MOST_THREADS)
+    classified = partial(classify_batch, model, replace(settings, workers=1))
+    results = (map_as_they_arrive if live else map_in_threads)(classified, batches, threads)
     yield next(results, None) or classified(Batch([], columns={}))
     yield from results

@@ -1,6 +1,9 @@
 """Parse the command line, and turn every expected failure into one line."""
 
 import argparse
+import atexit
+import gc
+import os
 import signal
 import sys
 import warnings
@@ -40,7 +43,15 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(argv)
 
 
+def _tune_process() -> None:
+    """Each of these saves about a twentieth of a short run."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and csnb brings its own
+    gc.set_threshold(100_000)  # imports and batches make many objects, and hardly a cycle
+    atexit.register(gc.freeze)  # so that the exit does not search them all once more
+
+
 def main(argv: Sequence[str] | None = None) -> None:
+    _tune_process()
     prepare_streams()
     # Unwind on `kill` as on Ctrl-C, so that scratch files go.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

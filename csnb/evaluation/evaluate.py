@@ -69,7 +69,7 @@ def evaluate(
     numbers = {name: number for number, name in enumerate(names)}
     truth = np.fromiter(map(numbers.__getitem__, given), np.intp, len(given))
 
-    predicted, confidence, _, _ = model.verdicts(listed, workers=workers)
+    predicted, confidence, _ = model.verdicts(listed, workers=workers)
     right, answered = predicted == truth, predicted != NO_LABEL
     confusion = confusion_matrix(truth, predicted, len(names))
     columns = (column.tolist() for column in (*precision_recall_f1(confusion), confusion.sum(axis=1)))

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from csnb.aliases import FloatArray, IntArray, Label
+from csnb.aliases import FloatArray, Label
 from csnb.errors import CsnbError
 from csnb.model.ranking import Ranker
 from csnb.model.results import NO_LABEL, Ranking, Verdicts
@@ -51,19 +51,13 @@ class Decision:
     def _columns(self) -> tuple[int, ...]:
         return (*range(len(self.offered)), NO_LABEL)
 
-    def _named(self, columns: IntArray) -> list[Label | None]:
-        return list(map(self._names.__getitem__, columns.tolist()))
-
     def probabilities(self, margins: FloatArray) -> FloatArray:
         """With no evidence, the priors."""
         return self._ranker.probabilities(margins)
 
-    def verdicts(self, margins: FloatArray, min_probability: float = 0.0) -> Verdicts:
-        leaders = np.array(self._ranker.leaders(margins, self._columns), np.intp)
-        probabilities = self.probabilities(margins)
-        confidence = probabilities[np.arange(len(leaders)), leaders] * (leaders != NO_LABEL)
-        columns = np.where(confidence >= min_probability, leaders, NO_LABEL) if min_probability else leaders
-        return Verdicts(columns, confidence, leaders, probabilities)
+    def verdicts(self, margins: FloatArray) -> Verdicts:
+        columns, confidence = self._ranker.verdicts(margins, self._columns, 0)
+        return Verdicts(np.array(columns, np.intp), np.array(confidence), self.probabilities(margins))
 
     def predict(self, margins: FloatArray, min_probability: float = 0.0) -> list[Label | None]:
         if min_probability:
@@ -72,16 +66,15 @@ class Decision:
 
     def rank(self, margins: FloatArray, top_k: int = 1, min_probability: float = 0.0) -> Ranking:
         check_choices(top_k, min_probability)
-        columns, confidence, leaders, probabilities = self.verdicts(margins, min_probability)
+        labels, confidence = self._ranker.verdicts(margins, self._names, min_probability)
         if top_k == 1:
-            names, chances = [self._named(leaders)], confidence[None]
-        else:
-            # By margin, since the probabilities of unlikely labels can all round to 0.
-            ranks = np.argsort(-margins[:, self.offered], axis=1, kind="stable")[:, :top_k].T
-            has_evidence = leaders != NO_LABEL
-            names = list(map(self._named, np.where(has_evidence, ranks, NO_LABEL)))
-            chances = probabilities[np.arange(len(leaders)), ranks] * has_evidence
-        return Ranking(self._named(columns) if min_probability else names[0], names, chances)
+            return Ranking(labels, confidence, [], [])
+        # By margin, since the probabilities of unlikely labels can all round to 0.
+        ranks = np.argsort(-margins[:, self.offered], axis=1, kind="stable")[:, :top_k].T
+        has_evidence = ~np.isnan(margins[:, 0])
+        names = np.array(self._names, object)[np.where(has_evidence, ranks, NO_LABEL)]
+        chances = self.probabilities(margins)[np.arange(len(margins)), ranks] * has_evidence
+        return Ranking(labels, confidence, names.tolist(), chances.tolist())
 
     def advantages(self, margins: FloatArray, column: int) -> FloatArray:
         """What margins add to one label's log-probability, minus the mean of that over all labels."""

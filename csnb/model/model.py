@@ -79,17 +79,21 @@ class Model(Parts):
         workers: int | None = None,
     ) -> list[Prediction]:
         """`predict` with probabilities, and for `top_k` above 1, the likeliest labels."""
-        labels, names, chances = self.decision.rank(self._margins(texts, workers), top_k, min_probability)
+        labels, confidence, names, chances = self.decision.rank(
+            self._margins(texts, workers), top_k, min_probability
+        )
         if top_k == 1:
-            return list(map(Prediction, labels, chances[0].tolist()))
+            return list(map(Prediction, labels, confidence))
         return [
             Prediction(label, shares[0], () if top[0] is None else tuple(zip(top, shares, strict=True)))
-            for label, top, shares in zip(labels, zip(*names, strict=True), chances.T.tolist(), strict=True)
+            for label, top, shares in zip(
+                labels, zip(*names, strict=True), zip(*chances, strict=True), strict=True
+            )
         ]
 
     def explain(self, text: str) -> Explanation:
         """The words that decided a text's label."""
-        [best], [probability], _, [probabilities] = self.verdicts([checked_text(text)])
+        [best], [probability], [probabilities] = self.verdicts([checked_text(text)])
         ranked = dict(
             sorted(zip(self.labels, probabilities.tolist(), strict=True), key=lambda pair: -pair[1])
         )

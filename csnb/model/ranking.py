@@ -9,71 +9,87 @@ import numpy as np
 from cython.cimports.libc.math import exp
 
 Index = cython.typedef(cython.Py_ssize_t)
-Margin = cython.fused_type(cython.float, cython.double)
+Margins = cython.typedef(cython.float[:, ::1])
 
 
 @cython.final
 @cython.cclass
 class Ranker:
-    """Takes margins of shape (texts, classes). A row of NaN is a text with no evidence."""
+    """Takes margins of shape (texts, classes). A row of NaN is a text with no evidence.
+
+    `names` has an entry for each offered class, and then one for "no label".
+    """
 
     offered: cython.Py_ssize_t[::1]
-    classes: Index
-    sharpness: cython.double
     priors: cython.double[::1]
+    sharpness: cython.double
 
     def __init__(self, offered: Any, sharpness: float, priors: Any) -> None:
         self.offered, self.priors = np.array(offered, np.intp).data, np.array(priors, np.float64).data
-        self.classes, self.sharpness = len(priors), sharpness
-        if not 0 <= min(offered) <= max(offered) < self.classes:
+        self.sharpness = sharpness
+        if not 0 <= min(offered) <= max(offered) < len(priors):
             raise ValueError("a label is offered that is no class")
 
     @cython.cfunc
-    def check(self, width: Index) -> cython.void:
-        if width != self.classes:
-            raise ValueError("the margins are not those of these classes")
-
-    def leaders(self, margins: Any, names: tuple[Any, ...]) -> list[Any]:
-        """For each text, `names[i]` where offered class i leads; with no evidence, the name after those."""
-        if len(names) != len(self.offered) + 1:
-            raise ValueError("the names are not those of these classes")
-        if margins.itemsize == 4:
-            singles: cython.float[:, ::1] = margins
-            return self.lead(singles, names)
-        doubles: cython.double[:, ::1] = margins
-        return self.lead(doubles, names)
+    def check(self, classes: Index, names: Index) -> cython.void:
+        if classes != len(self.priors) or names != len(self.offered) + 1:
+            raise ValueError("the margins or names are not those of these classes")
 
     @cython.cfunc
-    def lead(self, margins: Margin[:, ::1], names: tuple[Any, ...]) -> list[Any]:
-        self.check(margins.shape[1])
-        leaders = []
-        for row in range(margins.shape[0]):
-            best: Index = 0
-            highest: Margin = margins[row, self.offered[0]]
-            for i in range(1, len(self.offered)):
-                margin: Margin = margins[row, self.offered[i]]
-                best = i if margin > highest else best
-                highest = margin if margin > highest else highest
-            leaders.append(names[best if highest == highest else len(self.offered)])
-        return leaders
+    @cython.exceptval(check=False)
+    def leader(self, margins: Margins, row: Index) -> Index:
+        best: Index = 0
+        highest: cython.float = margins[row, self.offered[0]]
+        for i in range(1, len(self.offered)):
+            margin: cython.float = margins[row, self.offered[i]]
+            best = i if margin > highest else best
+            highest = margin if margin > highest else highest
+        return best if highest == highest else len(self.offered)
 
-    def probabilities(self, given: Any) -> Any:
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def softmax_terms(self, margins: Margins, row: Index) -> tuple[cython.double, cython.double]:
+        """The highest margin of all classes, and the sum of their odds against it."""
+        highest: cython.double = margins[row, 0]
+        total: cython.double = 0
+        for column in range(len(self.priors)):
+            highest = max(highest, margins[row, column])
+        for column in range(len(self.priors)):
+            total += self.odds(margins[row, column], highest)
+        return highest, total
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def odds(self, margin: cython.double, highest: cython.double) -> cython.double:
+        return exp(self.sharpness * (margin - highest))
+
+    def leaders(self, margins: Margins, names: tuple[Any, ...]) -> list[Any]:
+        self.check(margins.shape[1], len(names))
+        return [names[self.leader(margins, row)] for row in range(margins.shape[0])]
+
+    def verdicts(self, margins: Margins, names: tuple[Any, ...], least: cython.double) -> tuple[Any, Any]:
+        """Each text's leader, if its probability is `least` or more; and that probability, or 0."""
+        self.check(margins.shape[1], len(names))
+        chosen, confidence = [], []
+        for row in range(margins.shape[0]):
+            best: Index = self.leader(margins, row)
+            probability: cython.double = 0
+            if best < len(self.offered):
+                highest, total = self.softmax_terms(margins, row)
+                probability = self.odds(margins[row, self.offered[best]], highest) / total
+            chosen.append(names[best if probability >= least else len(self.offered)])
+            confidence.append(probability)
+        return chosen, confidence
+
+    def probabilities(self, margins: Margins) -> Any:
         """The softmax over all classes, in the offered ones' columns; with no evidence, their priors."""
-        margins: cython.double[:, ::1] = np.array(given, np.float64)
-        self.check(margins.shape[1])
+        self.check(margins.shape[1], len(self.offered) + 1)
         result = np.empty((margins.shape[0], len(self.offered)))
         probabilities: cython.double[:, ::1] = result
         for row in range(margins.shape[0]):
-            highest: cython.double = margins[row, 0]
-            total: cython.double = 0
-            for column in range(self.classes):
-                highest = max(highest, margins[row, column])
-            for column in range(self.classes):
-                margins[row, column] = exp(self.sharpness * (margins[row, column] - highest))
-                total += margins[row, column]
+            highest, total = self.softmax_terms(margins, row)
             for i in range(len(self.offered)):
-                column = self.offered[i]
-                probabilities[row, i] = (
-                    margins[row, column] / total if total == total else self.priors[column]
-                )
+                probability: cython.double = self.odds(margins[row, self.offered[i]], highest) / total
+                probabilities[row, i] = probability if total == total else self.priors[self.offered[i]]
         return result

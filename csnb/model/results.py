@@ -20,16 +20,19 @@ class Prediction:
 class Verdicts(NamedTuple):
     """A decision in numbers, for code that counts. A column is an index into the model's labels."""
 
-    columns: IntArray  # NO_LABEL for no evidence or too little confidence
-    confidence: FloatArray  # the leader's probability; 0 for no evidence
-    leaders: IntArray  # NO_LABEL for no evidence only
+    columns: IntArray  # NO_LABEL for no evidence
+    confidence: FloatArray  # that label's probability; 0 for no evidence
     probabilities: FloatArray  # (texts, labels)
 
 
 class Ranking(NamedTuple):
+    """`Prediction`s as columns."""
+
     labels: list[Label | None]  # None for no evidence or too little confidence
-    ranked_labels: list[list[Label | None]]  # a list for each rank, likeliest first; None for no evidence
-    ranked_probabilities: FloatArray  # (ranks, texts)
+    confidence: list[float]
+    # Where more than one label was asked for, a list for each rank, likeliest first.
+    ranked_labels: list[list[Label | None]]  # None for no evidence
+    ranked_probabilities: list[list[float]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,9 +58,12 @@ class ScanScorer:
     def attribute(self, text: str) -> Attribution:
         found = self.lexicon.occurrences(text)
         times = np.where(found.starts < self.lexicon.lead, self.lexicon.lead_weight, 1)
-        terms, term_of = np.unique(found.terms, return_inverse=True)
-        counts = np.bincount(term_of, times)
+        counts, terms, _ = self.lexicon.count([text])
+        order = terms.argsort()
+        term_of = order[terms[order].searchsorted(found.terms)]
         frequencies = damped(counts)
         length = np.linalg.norm(frequencies * self.weights[terms], axis=0, keepdims=True)
-        per_count = frequencies / counts / divisors(length, self.usual_length, self.length_power)
+        per_count = (
+            frequencies / np.bincount(term_of, times) / divisors(length, self.usual_length, self.length_power)
+        )
         return Attribution(found, self.table[found.terms] * (per_count[term_of] * times)[:, None])

@@ -45,7 +45,8 @@ class WordScorer:
         sums = [np.bincount(owners, column[clusters], len(segmented)) for column in self.log_likelihoods.T]
         margins = np.column_stack(sums) + self.bias
         margins[np.bincount(owners, minlength=len(segmented)) == 0] = np.nan
-        return margins
+        # Against the best class, since long texts' sums are too large for single precision.
+        return np.ascontiguousarray(margins - margins.max(axis=1, keepdims=True), np.float32)
 
     def attribute(self, text: str) -> Attribution:
         characters = fold_characters(blank_markup(text))

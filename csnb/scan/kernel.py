@@ -54,6 +54,9 @@ OVERFLOWED = cython.declare(cython.const[Number], 2)  # a key that found this sl
 # Short texts go through each step together, so that their reads from memory overlap.
 GROUP_SYMBOLS = cython.declare(cython.const[Index], 1024)
 GROUP_TEXTS = cython.declare(cython.const[Index], 64)
+IN_LEAD = cython.declare(cython.const[Number], 0x1000000)  # a count's top 8 bits count its part in the lead
+LONGEST_LEAD = 255
+SEAM_SHARE = cython.declare(cython.const[Number], 10)  # 1 term in so many may lie outside the copies
 TABULATED_COUNTS = cython.declare(cython.const[Number], 256)
 FREQUENCIES = cython.declare(Floats, (1 + np.log(np.arange(256).clip(min=1))).astype(np.float32).data)
 NOT_A_NUMBER = cython.declare(cython.float, float("nan"))
@@ -267,6 +270,7 @@ class Scanner:
     silenced: Trie
     lead: Index
     lead_weight: Number
+    counts_one_copy: cython.bint
     symbols: Numbers
     buffer: Any  # `symbols`, as other modules take it
     loaded: Numbers  # text i's code points lie from loaded[i] to loaded[i + 1], between spaces, then a gap
@@ -279,11 +283,18 @@ class Scanner:
     tally_nodes: Numbers
     tally_counts: Numbers
     tally_texts: Numbers
+    distinct: Numbers  # for each text of the group, how many terms it holds
+    once: Numbers  # and how many of them only once
     sums: Floats  # for each text of the group, a sum of the table's rows
     squares: Floats  # and of its squared weights
     touched: Entry  # only there so that the compiler keeps the reads that fill the cache
 
-    def __init__(self, trie: Trie, silenced: Trie, lead: int, lead_weight: int) -> None:
+    def __init__(self, trie: Trie, silenced: Trie, lead: int, lead_weight: int, one_copy: bool) -> None:
+        self.counts_one_copy, self.distinct, self.once = (
+            one_copy,
+            _numbers(GROUP_TEXTS),
+            _numbers(GROUP_TEXTS),
+        )
         self.trie, self.silenced, self.lead, self.lead_weight = trie, silenced, lead, lead_weight
         self.symbols = self.buffer = _numbers(0)
         self.loaded, self.folded, self.counts = (
@@ -423,8 +434,9 @@ class Scanner:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def tally(self, size: Index) -> Index:
+    def tally(self, first_text: Index, texts: Index) -> Index:
         """Count the group's terms, and give the size of the tally. A term's matches all have one length."""
+        size: Index = self.fold(first_text, texts, NO_ORIGINS)
         self.silence(size)
         terms: Number = self.trie.terms
         self.counts[0] = 1  # mere prefixes count there, and so are never listed
@@ -441,16 +453,53 @@ class Scanner:
                 while i < self.matched and self.start(i) < end:
                     node: Number = self.node(i) * (self.node(i) <= terms)
                     count: Number = self.counts[node]
-                    self.counts[node] = count + (self.lead_weight if self.start(i) < lead_end else 1)
+                    self.counts[node] = count + (1 + IN_LEAD if self.start(i) < lead_end else 1)
                     self.tally_nodes[listed] = node
                     listed += count == 0
                     i += 1
+                once: Number = 0
                 for j in range(first, listed):
                     node = self.tally_nodes[j]
-                    self.tally_counts[j], self.tally_texts[j], self.counts[node] = self.counts[node], text, 0
+                    count, self.counts[node] = self.counts[node], 0
+                    self.tally_counts[j], self.tally_texts[j] = count, text
+                    once += count % IN_LEAD == 1
+                self.distinct[text] += listed - first
+                self.once[text] += once
                 self.counts[0], text = 1, text + 1
             length += 1
+        self.weigh(texts, listed)
         return listed
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def weigh(self, texts: Index, listed: Index) -> cython.void:
+        """Count a text that is pasted several times as one copy, and the lead for more."""
+        for text in range(texts):
+            few: Number = self.distinct[text] // SEAM_SHARE
+            if self.counts_one_copy and self.distinct[text] and self.once[text] <= few:
+                self.keep_one_copy(text, listed, few)
+            self.distinct[text] = self.once[text] = 0
+        for i in range(listed if self.lead else 0):
+            count: Number = self.tally_counts[i]
+            self.tally_counts[i] = count % IN_LEAD + count // IN_LEAD * (self.lead_weight - 1)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def keep_one_copy(self, text: Number, listed: Index, few: Number) -> cython.void:
+        """The number of copies is the largest that all but `few` of the text's terms reach."""
+        copies: Number = 1
+        step: Number = 1
+        while step:
+            below: Number = 0
+            for i in range(listed):
+                below += (self.tally_texts[i] == text) & (self.tally_counts[i] % IN_LEAD < copies + step)
+            copies, step = (copies + step, 2 * step) if below <= few else (copies, step // 2)
+        for i in range(listed):
+            if self.tally_texts[i] == text:
+                count: Number = self.tally_counts[i] % IN_LEAD
+                self.tally_counts[i] -= count - max((count + copies // 2) // copies, 1)
 
     @cython.cfunc
     @cython.nogil
@@ -483,7 +532,7 @@ class Scanner:
                 and self.loaded[first + texts + 1] - self.loaded[first] <= GROUP_SYMBOLS
             ):
                 texts += 1
-            self.add_rows(table, texts, self.tally(self.fold(first, texts, NO_ORIGINS)))
+            self.add_rows(table, texts, self.tally(first, texts))
             for text in range(texts):
                 squares, self.squares[text] = self.squares[text], 0
                 scale: cython.float = 1 / table.divisor(sqrt(squares)) if squares > 0 else NOT_A_NUMBER
@@ -516,7 +565,7 @@ class Scanner:
         size: Index = 0
         with cython.nogil:
             for number in range(len(bounds) - 1):
-                listed: Index = self.tally(self.fold(number, 1, NO_ORIGINS))
+                listed: Index = self.tally(number, 1)
                 if size + listed > room:
                     with cython.gil:
                         room = 2 * (size + listed)
@@ -562,11 +611,12 @@ class Scanner:
 class Scanners:
     """Lends each call a scanner of its own, so that threads can share a lexicon. A failure drops it."""
 
-    settings: tuple[Trie, Trie, int, int]
+    settings: tuple[Any, ...]
     idle: list[Scanner]
 
-    def __init__(self, terms: Trie, silenced: Trie, lead: int, lead_weight: int) -> None:
-        self.settings, self.idle = (terms, silenced, lead, lead_weight), []
+    def __init__(self, *settings: Any) -> None:
+        """They are those of `Scanner`."""
+        self.settings, self.idle = settings, []
 
     @cython.cfunc
     def borrow(self) -> Scanner:

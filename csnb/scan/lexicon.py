@@ -44,6 +44,7 @@ class Lexicon:
     silenced: tuple[str, ...] = ()  # phrases in which nothing counts
     lead: int = 0  # terms that start within so many characters count `lead_weight` times
     lead_weight: int = LEAD_WEIGHT
+    counts_one_copy: bool = True  # a text that is pasted several times counts as it would once
 
     @classmethod
     def of(cls, terms: Iterable[str], silenced: Iterable[str] = (), lead: int = 0) -> "Lexicon":
@@ -59,7 +60,8 @@ class Lexicon:
 
     @cached_property
     def scanners(self) -> Scanners:
-        return Scanners(Trie(self.spelling), Trie(one_a_line(self.silenced)), self.lead, self.lead_weight)
+        tries = Trie(self.spelling), Trie(one_a_line(self.silenced))
+        return Scanners(*tries, self.lead, self.lead_weight, self.counts_one_copy)
 
     def count(self, texts: Sequence[str]) -> Counts:
         """For one of `checked_runs`. The GIL is released, and threads may call it at once."""

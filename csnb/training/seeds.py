@@ -30,7 +30,7 @@ def guessed_texts(
     model: Model, pool: list[str], quota: int, workers: int | None
 ) -> tuple[list[str], list[Label]]:
     """The pool's clearest texts, and the labels that the model gives them."""
-    columns, _, _, probabilities = model.verdicts(pool, workers=workers)
+    columns, _, probabilities = model.verdicts(pool, workers=workers)
     rows = np.flatnonzero(columns != NO_LABEL)
     guessed = np.bincount(columns[rows], minlength=len(model.labels))
     chosen, classes = clearest(probabilities[rows], np.minimum(quota, (guessed * CLEAR_SHARE).astype(int)))

@@ -40,15 +40,17 @@ def spans(term, text):
             yield start, end
 
 
-def count_by_loop(terms, text, silenced=(), lead=0):
+def count_by_loop(terms, text, silenced=(), lead=0, one_copy=True):
     text = tidy(text)
     silent = {place for phrase in silenced for span in spans(phrase, text) for place in range(*span)}
-    counts = Counter()
+    counts, leading = Counter(), Counter()
     for term in terms:
         for start, end in spans(term, text):
             if silent.isdisjoint(range(start, end)):
-                counts[term] += 3 if start < lead else 1
-    return counts
+                counts[term] += 1
+                leading[term] += start < lead
+    copies = sorted(counts.values())[len(counts) // 10] if counts and one_copy else 1
+    return {term: max(int(count / copies + 0.5), 1) + 2 * leading[term] for term, count in counts.items()}
 
 
 def count_by_scan(terms, texts, silenced=(), lead=0):
@@ -88,6 +90,15 @@ def test_a_worked_count():
     assert counts == {"中国": 2, "国人": 1, "中国人": 1, "nba": 2, "a股": 1}
 
 
+@pytest.mark.parametrize("copies", [2, 10, 1000])
+def test_a_text_pasted_several_times_counts_as_one_copy(copies):
+    text = "中国人民银行今天宣布，人民币存款准备金率下调。"
+    terms = sorted({text[at : at + 2] for at in range(len(text) - 1)} | {"转载"})
+    once, pasted = count_by_scan(terms, ["转载" + text, "转载" + text * copies], lead=4)
+    assert pasted == once
+    assert (once["人民"], once["中国"], once["存款"]) == (2, 3, 1)
+
+
 def test_a_crowded_trie():
     random = Random(0)
     characters = [chr(0x4E00 + index) for index in range(3000)]
@@ -113,7 +124,7 @@ def test_occurrences_are_where_a_loop_finds_them(terms, texts, silenced):
     assert found.read == tidy(texts[0])
     located = [found.read[start:][:length] for start, length in zip(found.starts, found.lengths, strict=True)]
     assert located == [terms[term] for term in found.terms]
-    assert Counter(located) == count_by_loop(terms, texts[0], silenced)
+    assert Counter(located) == count_by_loop(terms, texts[0], silenced, one_copy=False)
     cleaned = fold_characters(blank_markup(texts[0]))
     assert all(
         char in (" ", cleaned[at : at + 1]) for char, at in zip(found.read, found.origins, strict=True)

@@ -36,7 +36,7 @@ def _fitted(model: Model, corpus: Corpus, verdicts: Callable[[IntArray], Verdict
     classes = np.array([*map(corpus.labels.index, model.labels), NO_LABEL])
 
     def predict(rows: IntArray) -> Answers:
-        columns, confidence, _, _ = verdicts(rows)
+        columns, confidence, _ = verdicts(rows)
         return classes[columns], confidence
 
     return Fitted(predict, lambda: saved_size(model.save))

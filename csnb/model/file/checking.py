@@ -10,11 +10,11 @@ from csnb.model.file.container import Array
 from csnb.model.parts import Parts
 from csnb.model.scoring import ScanScorer
 from csnb.model.word_scoring import WordScorer
-from csnb.text.inputs import MAX_TEXT_LENGTH
+from csnb.scan.kernel import LONGEST_LEAD
 from csnb.text.segmenting import Segmenter
 
 _LARGEST = 1e12  # far above any fitted number, and small enough that no sum overflows
-_MOST_LEAD_WEIGHT = 100  # so that no count passes 32 bits
+_MOST_LEAD_WEIGHT = 1000
 _HALF_EXPONENT = 0x7C00
 _NEEDED_INFO = {"method": str, "threshold": int | float, "threshold_source": str}
 
@@ -64,7 +64,8 @@ def _check_segmenter(segmenter: Segmenter) -> None:
 def _check_scan_scorer(scorer: ScanScorer, terms: int, classes: int) -> None:
     lexicon = scorer.lexicon
     _require(len(lexicon) == terms and _are_words(lexicon.silenced), "terms")
-    _require(_is_within(lexicon.lead, 0, MAX_TEXT_LENGTH, (int,)), "lead")
+    _require(_is_within(lexicon.lead, 0, LONGEST_LEAD, (int,)), "lead")
+    _require(type(lexicon.counts_one_copy) is bool, "counting")
     _require(_is_within(lexicon.lead_weight, 1, _MOST_LEAD_WEIGHT, (int,)), "lead")
     _require(scorer.usual_length is None or _is_within(scorer.usual_length, 1e-3, _LARGEST), "usual length")
     _require(_is_within(scorer.length_power, 0, 1), "usual length")

@@ -78,6 +78,7 @@ def _scan_scorer(entry: dict[str, Any], contents: Contents) -> ScanScorer:
             tuple(filter(None, silenced.split("\n"))),
             lexicon["lead"],
             _LEAD_WEIGHT,
+            counts_one_copy=False,
         ),
         table=table,
         weights=contents.array(entry["weights"])[1:],

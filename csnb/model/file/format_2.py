@@ -37,6 +37,7 @@ def _scorer_entries(scorer: ScanScorer | WordScorer) -> tuple[dict[str, Any], st
         "silenced": scorer.lexicon.silenced,
         "lead": scorer.lexicon.lead,
         "lead_weight": scorer.lexicon.lead_weight,
+        "counts_one_copy": scorer.lexicon.counts_one_copy,
         "usual_length": scorer.usual_length,
         "length_power": scorer.length_power,
     }
@@ -53,7 +54,13 @@ def _scorer(constants: dict[str, Any], arrays: dict[str, Array]) -> ScanScorer |
     if constants["kind"] != "scan":
         raise ValueError("its kind of scoring is unknown")
     return ScanScorer(
-        Lexicon(spelling, tuple(constants["silenced"]), constants["lead"], constants["lead_weight"]),
+        Lexicon(
+            spelling,
+            tuple(constants["silenced"]),
+            constants["lead"],
+            constants["lead_weight"],
+            constants["counts_one_copy"],
+        ),
         table=arrays["table"],
         weights=arrays["term_weights"],
         bias=arrays["bias"],
