@@ -3,9 +3,10 @@
 import sys
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from os import PathLike
-from typing import Any, cast
+from typing import Any
 
 from csnb.errors import CsnbError
 from csnb.readers.batch import Batch, Batches, joined
@@ -16,7 +17,7 @@ from csnb.readers.labels import NoLabel
 from csnb.readers.limits import BATCH_CHARACTERS, BATCH_ROWS
 from csnb.readers.options import DEFAULTS, ReadOptions
 from csnb.readers.reasons import NOT_TEXT, UNDECODABLE
-from csnb.readers.sources.decoding import Undecodable
+from csnb.readers.sources.decoding import BLOCK_SIZE, Undecodable
 from csnb.readers.sources.folders import Member, Paths, as_paths, members
 from csnb.readers.sources.streams import Held, allowance_for, decompressed
 
@@ -29,7 +30,12 @@ def input_members(path: str | PathLike[str], options: ReadOptions) -> Iterator[M
         return members(path, options)
     if sys.stdin is None:
         raise CsnbError("Standard input is closed. Name a file.")
-    stream = cast(Any, sys.stdin.buffer)
+    # Not sys.stdin.buffer: Python cannot exit while another thread waits in that.
+    stream = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
+    with suppress(ImportError, AttributeError, OSError):  # on Linux, a wider pipe gives larger batches
+        import fcntl
+
+        fcntl.fcntl(stream, fcntl.F_SETPIPE_SZ, BLOCK_SIZE)
     return iter([Member(STANDARD_INPUT, (), stream, allowance_for(stream, STANDARD_INPUT), live=True)])
 
 
