@@ -1,45 +1,42 @@
-"""The vectors that come with csnb: a general table, sharpened by the project's lists of topic words."""
+"""The vectors that come with csnb. `scripts/build_vectors.py` mixes them, so loading only reads them."""
 
 from functools import cache
-from itertools import compress
+from pathlib import Path
 
 import numpy as np
 
-from csnb.aliases import FloatArray, IntArray
 from csnb.files import DATA
-from csnb.vectors.geometry import membership, unit
 from csnb.vectors.word_vectors import WordVectors
 
-BUNDLED = DATA / "vectors.npz"
-# A topic word's vector mixes its own with those of its theme (a line of a list) and its subject.
-OWN, THEME, SUBJECT = 0.3, 0.25, 0.45
-TOPIC_WORD_LENGTH = 2.0  # every other word's is 1
+GENERAL, BUNDLED = DATA / "general_vectors.npz", DATA / "vectors.npz"
+_LEVELS = 31  # either side of zero: finer steps change no score, and make the wheel larger
 
 
-def _stored() -> tuple[list[str], IntArray, FloatArray]:
-    """Words, their rows (-1 for a topic word that the general table lacks), and that table."""
-    with np.load(BUNDLED) as stored:
-        words = stored["words"].tobytes().decode("utf-16-le").split("\n")
-        return words, stored["rows"].astype(np.intp), unit(stored["matrix"].astype(np.float32))
+def write_table(vectors: WordVectors, path: Path) -> None:
+    """A byte for each component, uncompressed: inflating would take longer than the rest of loading."""
+    steps = abs(vectors.matrix).max(axis=1, keepdims=True) / _LEVELS
+    np.savez(
+        path,
+        words=np.frombuffer("\n".join(vectors.words).encode("utf-16-le"), np.uint8),
+        rows=vectors.rows.astype(np.int32),
+        levels=np.round(vectors.matrix / steps).astype(np.int8),
+        steps=steps.astype(np.float32),
+    )
 
 
+def read_table(path: Path) -> WordVectors:
+    with np.load(path) as stored:
+        words = str(stored["words"].data, "utf-16-le").split("\n")
+        return WordVectors(words, stored["rows"].astype(np.intp), stored["levels"] * stored["steps"])
+
+
+@cache
 def general_vectors() -> WordVectors:
     """Without what the topic words add."""
-    words, rows, general = _stored()
-    return WordVectors(list(compress(words, rows >= 0)), rows[rows >= 0], general)
+    return read_table(GENERAL)
 
 
 @cache
 def bundled_vectors() -> WordVectors:
-    words, rows, general = _stored()
-    with np.load(BUNDLED) as stored:
-        listed, sizes, subjects = stored["theme_words"], stored["theme_sizes"], stored["theme_subjects"]
-    topic_words, word_of_entry = np.unique(listed, return_inverse=True)
-    own = general[rows[topic_words]] * (rows[topic_words] >= 0)[:, None]
-    in_theme = membership(np.arange(len(sizes)).repeat(sizes), word_of_entry, (len(sizes), len(own)))
-    in_subject = membership(subjects, np.arange(len(sizes)), (subjects.max() + 1, len(sizes)))
-    themes = in_theme @ own
-    context = THEME * unit(themes) + SUBJECT * unit(in_subject @ themes)[subjects]
-    mixed = OWN * own + in_theme.T @ context / in_theme.sum(axis=0)[:, None]
-    rows[topic_words] = len(general) + np.arange(len(own))
-    return WordVectors(words, rows, np.vstack([general, TOPIC_WORD_LENGTH * unit(mixed)]))
+    """The components come in order of variance, and the vectors of words that tell a topic are longer."""
+    return read_table(BUNDLED)
