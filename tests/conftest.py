@@ -5,10 +5,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
 import csnb
+from csnb.model.clusters import TermClusters
+from csnb.model.decision import Decision
+from csnb.model.scoring import ScanScorer
+from csnb.model.several import SeveralLabels
+from csnb.scan.lexicon import Lexicon
+from csnb.text.segmenting import Segmenter
 
 ROOT = Path(__file__).parent.parent
 
@@ -58,6 +65,42 @@ def news():
 @pytest.fixture(scope="session")
 def model(news):
     return csnb.train(*news)
+
+
+def _made_of(decision, rows):
+    """A model whose every term, alone in a text, has exactly its row as the margins."""
+    table = np.array(list(rows.values()), np.float16)
+    scorer = ScanScorer(Lexicon.of(rows), table, np.ones(len(rows), np.float16), np.zeros(decision.width))
+    clusters = TermClusters(np.full(len(rows), -1, np.int16), len(rows), np.zeros((0, decision.width)))
+    info = {"method": "plus", "threshold": 0.5, "threshold_source": "a test"}
+    return csnb.Model(scorer, decision, clusters, Segmenter(), info)
+
+
+@pytest.fixture(scope="session")
+def open_model():
+    """Its margins are the logarithms of its probabilities, nearly. The last column is off topic."""
+    decision = Decision(["体育##篮球", "体育##足球", "财经"], np.full(4, 0.25), open_set=True)
+    shares = {
+        "国足": [5, 85, 5, 5],
+        "球赛": [40, 50, 5, 5],
+        "央行": [10, 10, 60, 20],
+        "天气": [5, 10, 15, 70],
+    }
+    return _made_of(decision, {word: np.log(np.array(row) / 100) for word, row in shares.items()})
+
+
+@pytest.fixture(scope="session")
+def several_model():
+    """Its margins are its log-odds, and its thresholds are one half."""
+    classes = ["体育##篮球", "体育##足球", "教育", "教育##考试"]
+    decision = SeveralLabels(classes, np.full(4, 0.1), np.ones(4), np.zeros(4), np.zeros(4))
+    rows = {
+        "校队": [-4, 3, 2, -4],
+        "球赛": [0.5, 1, -4, -4],
+        "高考": [-4, -4, -1, 2],
+        "天气": [-4, -3, -2, -4],
+    }
+    return _made_of(decision, rows)
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,12 @@ import csnb
 
 ROOT, PACKAGE = Path(__file__).parent.parent, Path(csnb.__file__).parent
 KERNELS = [path for path in sorted(PACKAGE.rglob("*.py")) if path.read_bytes().startswith(b"# cython:")]
-ORACLE_TESTS = ["tests/scan", "tests/text/test_markup.py", "tests/text/test_spacing.py"]
+ORACLE_TESTS = [
+    "tests/model/test_decisions.py",
+    "tests/scan",
+    "tests/text/test_markup.py",
+    "tests/text/test_spacing.py",
+]
 
 
 @pytest.mark.parametrize("source", KERNELS, ids=lambda source: source.name)

@@ -15,15 +15,16 @@ class Format(NamedTuple):
     endings: tuple[str, ...]  # shards get the first
     is_binary: bool = False
     nests: bool = False  # a list of objects is a natural value
+    has_lists: bool = False
     no_label: str | None = None
 
 
 FORMATS = {  # each has its module in writers/
     "text": Format((".txt", ".tsv"), no_label="(none)"),
-    "jsonl": Format((".jsonl", ".ndjson", ".json"), nests=True),
+    "jsonl": Format((".jsonl", ".ndjson", ".json"), nests=True, has_lists=True),
     "csv": Format((".csv",)),
     "xlsx": Format((".xlsx",), is_binary=True),
-    "parquet": Format((".parquet", ".pq", ".parq"), is_binary=True),
+    "parquet": Format((".parquet", ".pq", ".parq"), is_binary=True, has_lists=True),
 }
 # These promise something that plain text is not.
 _NOT_WRITTEN = (

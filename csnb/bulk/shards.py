@@ -9,19 +9,19 @@ from pathlib import Path, PurePath
 from csnb.aliases import StrPath
 from csnb.bulk.formats import FORMATS, save_rows
 from csnb.bulk.results import ClassifySettings
-from csnb.bulk.streaming import classify_batches
+from csnb.bulk.streaming import Tally, classify_batches
 from csnb.errors import CsnbError
 from csnb.files import check_replaceable, put_in_place, sole_writer
 from csnb.guard import protect_inputs
 from csnb.model.model import Model
 from csnb.progress import progress_bar
-from csnb.readers import Batch, ReadOptions, data_files, read_batches
+from csnb.readers import ReadOptions, data_files, read_batches
 from csnb.stamps import STANDARD_INPUT, files_named_in, stamp
 from csnb.vectors.corpus import Mapper
 
 STATE_FOLDER = ".csnb"
 
-ColumnsRead = dict[tuple[str, ...], Path]  # each choice of text columns, and a file that has it
+Done = tuple[Path, Tally]  # a shard's input, and what it held
 
 
 @dataclass(frozen=True)
@@ -58,18 +58,12 @@ class ShardClassifier:
     settings: ClassifySettings
     reading: ReadOptions
 
-    def __call__(self, shard: Shard) -> ColumnsRead:
-        read: ColumnsRead = {}
-
-        def batches() -> Iterator[Batch]:
-            for batch in read_batches(shard.source, self.reading):
-                read[batch.text_columns] = shard.source
-                yield batch
-
-        written = shard.begin()
-        save_rows(classify_batches(self.model, self.settings, batches()), written, self.settings.format)
+    def __call__(self, shard: Shard) -> Done:
+        written, tally = shard.begin(), Tally()
+        rows = classify_batches(self.model, self.settings, read_batches(shard.source, self.reading), tally)
+        save_rows(rows, written, self.settings.format)
         shard.finish(written)
-        return read
+        return shard.source, tally
 
     def recipe(self) -> str:
         """All but the input that decides a shard's rows."""
@@ -103,7 +97,7 @@ def _plan(paths: Sequence[StrPath], folder: Path, work: ShardClassifier) -> list
     return list(shards.values())
 
 
-def _map_here(work: Callable[[Shard], ColumnsRead], shards: list[Shard]) -> Iterator[ColumnsRead]:
+def _map_here(work: Callable[[Shard], Done], shards: list[Shard]) -> Iterator[Done]:
     with progress_bar("Classifying" if shards else None, "shards", len(shards)) as bar:
         for shard in shards:
             yield work(shard)
@@ -117,7 +111,7 @@ def classify_shards(
     cluster: Mapper | None = None,
     *,
     other_inputs: Iterable[StrPath] = (),
-    say_columns: Callable[[Path, tuple[str, ...]], None] = lambda *_: None,
+    report: Callable[[Path, Tally], None] = lambda *_: None,
 ) -> tuple[int, int]:
     """How many shards were classified, and how many were finished already."""
     home = Path(folder).resolve()
@@ -128,7 +122,6 @@ def classify_shards(
         unfinished = [shard for shard in shards if not shard.is_finished()]
         for shard in unfinished:
             check_replaceable(shard.output)
-        for read in (cluster or _map_here)(work, unfinished):
-            for columns, source in read.items():
-                say_columns(source, columns)
+        for done in (cluster or _map_here)(work, unfinished):
+            report(*done)
     return len(unfinished), len(shards) - len(unfinished)

@@ -1,7 +1,7 @@
 """Classify a stream of batches in order and in flat memory."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from csnb.bulk.results import ClassifySettings, classify_batch
@@ -14,8 +14,21 @@ from csnb.threads import map_as_they_arrive, map_in_threads, worker_count
 MOST_THREADS = 4
 
 
+@dataclass
+class Tally:
+    read: int = 0
+    kept: int = 0
+    text_columns: set[tuple[str, ...]] = field(default_factory=set)
+
+    def reading(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        for batch in batches:
+            self.read += len(batch)
+            self.text_columns.add(batch.text_columns)
+            yield batch
+
+
 def classify_batches(
-    model: Model, settings: ClassifySettings, batches: Iterable[Batch], *, live: bool = False
+    model: Model, settings: ClassifySettings, batches: Iterable[Batch], tally: Tally, *, live: bool = False
 ) -> Iterator[Rows]:
     """Scoring overlaps reading. If `live`, no answer waits for the next batch to arrive.
 
@@ -23,6 +36,8 @@ def classify_batches(
     """
     threads = min(worker_count(settings.workers), MOST_THREADS)
     classified = partial(classify_batch, model, replace(settings, workers=1))
-    results = (map_as_they_arrive if live else map_in_threads)(classified, batches, threads)
-    yield next(results, None) or classified(Batch([], columns={}))
-    yield from results
+    for rows in (map_as_they_arrive if live else map_in_threads)(classified, tally.reading(batches), threads):
+        tally.kept += len(rows.given)
+        yield rows
+    if not tally.read:
+        yield classified(Batch([], columns={}))

@@ -6,13 +6,15 @@ Labelling a few arguments must start fast, so whatever files and clusters need i
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from csnb.bulk.formats import FORMATS, format_of, save_rows, writer
-from csnb.bulk.results import ClassifySettings, classify_batch
+from csnb.bulk.results import ClassifySettings
 from csnb.bulk.rows import Output, Rows
+from csnb.bulk.streaming import Tally, classify_batches
 from csnb.cli.lists import comma_list
 from csnb.cli.paths import input_paths, refuse_file_names
 from csnb.cli.reading_options import add_reading_options, reading_options
@@ -29,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-m", "--model", metavar="MODEL", help="default: the starter model")
     add("-i", "--input", nargs="+", action="extend", metavar="PATH", help="files, folders or archives")
     add("--labels", type=comma_list, metavar="A,B", help="choose among these labels only")
+    add("--keep", type=comma_list, metavar="A,B", help="write only the rows that get one of these labels")
     add("--top-k", type=int, default=1, metavar="K", help="show the K likeliest labels")
     add("--min-probability", type=float, default=0.0, metavar="P", help="give no label below this")
     add("--format", choices=FORMATS, help="default: by the output's ending, else text")
@@ -46,6 +49,8 @@ def _check(arguments: Namespace) -> None:
     refuse_file_names(arguments.texts, "--input {}", "classify")
     if arguments.texts and arguments.input:
         raise CsnbError("Give texts or --input, not both.")
+    if arguments.keep == []:
+        raise CsnbError("--keep needs at least one label.")
     if arguments.scheduler and not arguments.output_dir:
         raise CsnbError("A cluster writes a file for each input file. Name their folder with --output-dir.")
     if arguments.output_dir and not arguments.input:
@@ -57,11 +62,10 @@ def _model(arguments: Namespace) -> Model:
     return model if arguments.labels is None else model.narrowed(arguments.labels)
 
 
-def _results(model: Model, settings: ClassifySettings, arguments: Namespace) -> Iterator[Rows]:
+def _results(model: Model, settings: ClassifySettings, arguments: Namespace, tally: Tally) -> Iterator[Rows]:
     if arguments.texts:
-        yield classify_batch(model, settings, Batch(arguments.texts))
+        yield from classify_batches(model, replace(settings, workers=1), [Batch(arguments.texts)], tally)
         return
-    from csnb.bulk.streaming import classify_batches
     from csnb.cli.reading import ColumnNotices
     from csnb.readers import data_files, read_batches
 
@@ -70,7 +74,7 @@ def _results(model: Model, settings: ClassifySettings, arguments: Namespace) -> 
     if "-" in paths:
         prompt_for_texts()
     batches = chain.from_iterable(notices.watching(path, read_batches(path, options)) for path in paths)
-    yield from classify_batches(model, settings, batches, live="-" in paths)
+    yield from classify_batches(model, settings, batches, tally, live="-" in paths)
 
 
 def _standard_output(format: str) -> Output:
@@ -81,20 +85,27 @@ def _standard_output(format: str) -> Output:
     return Output(RecodedOutput(is_json=format == "jsonl"))
 
 
-def _run_shards(model: Model, settings: ClassifySettings, arguments: Namespace) -> None:
+def _run_shards(model: Model, settings: ClassifySettings, arguments: Namespace, total: Tally) -> None:
     from csnb.bulk.cluster import map_on_cluster
     from csnb.bulk.shards import ShardClassifier, classify_shards
     from csnb.cli.reading import ColumnNotices
 
     cluster = partial(map_on_cluster, arguments.scheduler) if arguments.scheduler else None
     work = ShardClassifier(model, settings, reading_options(arguments))
+    notices = ColumnNotices()
+
+    def report(source: Path, tally: Tally) -> None:
+        total.read, total.kept = total.read + tally.read, total.kept + tally.kept
+        for columns in sorted(tally.text_columns):
+            notices.say(source, columns)
+
     done, skipped = classify_shards(
         work,
         arguments.input,
         arguments.output_dir,
         cluster,
         other_inputs=input_paths(arguments),
-        say_columns=ColumnNotices().say,
+        report=report,
     )
     print(
         f"Wrote {done:,} files to {arguments.output_dir}; {skipped:,} were finished already.", file=sys.stderr
@@ -108,10 +119,14 @@ def run(arguments: Namespace) -> None:
     settings = ClassifySettings(
         format_of(arguments.output, arguments.format), arguments.top_k, arguments.min_probability, workers
     )
-    write, model = writer(settings.format), _model(arguments)
+    write, model, tally = writer(settings.format), _model(arguments), Tally()
+    if arguments.keep is not None:
+        settings = replace(settings, keep=tuple(model.decision.named(arguments.keep)))
     if arguments.output_dir:
-        _run_shards(model, settings, arguments)
+        _run_shards(model, settings, arguments, tally)
     elif arguments.output:
-        save_rows(_results(model, settings, arguments), arguments.output, settings.format)
+        save_rows(_results(model, settings, arguments, tally), arguments.output, settings.format)
     else:
-        write(_results(model, settings, arguments), _standard_output(settings.format))
+        write(_results(model, settings, arguments, tally), _standard_output(settings.format))
+    if arguments.keep:
+        print(f"Read {tally.read:,} texts, and kept {tally.kept:,}.", file=sys.stderr)

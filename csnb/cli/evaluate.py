@@ -6,8 +6,10 @@ from argparse import ArgumentParser, Namespace
 from csnb.cli.printing import add_json_option, print_json
 from csnb.cli.reading_options import add_reading_options, reading_options
 from csnb.cli.tables import format_table, printable
-from csnb.evaluation.evaluate import Evaluation, evaluate
+from csnb.evaluation.evaluate import evaluate
+from csnb.evaluation.report import Evaluation
 from csnb.model.loading import load
+from csnb.model.results import OFF_TOPIC
 from csnb.readers import EMPTY_TEXT, Dataset, read_dataset
 
 
@@ -20,7 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def _with_empty_texts(dataset: Dataset) -> Dataset:
     """Training skips a labelled text that is empty. Here it gets no label, and so counts as wrong."""
-    whole = Dataset(list(dataset.texts), list(map(str, dataset.labels)), list(dataset.sources))
+    labels = [list(map(str, label)) if isinstance(label, list) else str(label) for label in dataset.labels]
+    whole = Dataset(list(dataset.texts), labels, list(dataset.sources))
     whole.columns, whole.notes = dataset.columns, dataset.notes
     for entry in dataset.skipped:
         if entry.reason == EMPTY_TEXT and entry.label:
@@ -37,10 +40,19 @@ def _summary(found: Evaluation) -> str:
         ("texts", f"{found.texts:,}"),
         ("accuracy", f"{found.accuracy:.4f}"),
         ("macro-F1", f"{found.macro_f1:.4f}"),
+        ("micro-F1", f"{found.micro_f1:.4f}"),
         ("calibration error", f"{found.calibration_error:.4f}"),
-        ("no label (counted wrong)", f"{found.no_label:,}"),
+        ("no label", f"{found.no_label:,}"),
     ]
     return format_table(rows, "<>")
+
+
+def _level_table(found: Evaluation) -> str:
+    rows = [
+        (row.level, f"{row.accuracy:.4f}", f"{row.macro_f1:.4f}", f"{row.micro_f1:.4f}")
+        for row in found.levels
+    ]
+    return format_table([("level", "accuracy", "macro-F1", "micro-F1"), *rows], "<>>>") if rows else ""
 
 
 def _class_table(found: Evaluation) -> str:
@@ -54,14 +66,18 @@ def _class_table(found: Evaluation) -> str:
 def _confusion_table(found: Evaluation) -> str:
     names = [row.label for row in found.classes]
     # The model never predicts a label that it does not know, so those need no column.
-    known = len(names) - len(found.unknown_labels)
-    rows = [(name, *counts[:known], counts[-1]) for name, counts in zip(names, found.confusion, strict=True)]
-    return format_table([("true \\ predicted", *names[:known], "no label"), *rows], "<" + ">" * (known + 1))
+    known = len(set(names).difference(found.unknown_labels))
+    rows = [
+        (name, *counts[:known], counts[-1])
+        for name, counts in zip([*names, OFF_TOPIC], found.confusion, strict=False)
+    ]
+    table = format_table([("true \\ predicted", *names[:known], "no label"), *rows], "<" + ">" * (known + 1))
+    return table if rows else ""
 
 
 def _mistake_table(found: Evaluation) -> str:
     rows = [
-        (f"{row.probability:.3f}", row.label, row.predicted, row.source, row.excerpt)
+        (f"{row.probability:.3f}", row.label, row.predicted or OFF_TOPIC, row.source, row.excerpt)
         for row in found.mistakes
     ]
     table = format_table([("probability", "label", "predicted", "source", "text"), *rows], "><<<<")
@@ -75,9 +91,12 @@ def run(arguments: Namespace) -> None:
     found = evaluate(model, dataset.texts, dataset.labels, sources=dataset.sources)
     if found.unknown_labels:
         unknown = printable(", ".join(found.unknown_labels))
-        print(f"The model does not know these labels, so they count as wrong: {unknown}", file=sys.stderr)
+        outcome = OFF_TOPIC if model.decision.open_set else "wrong"
+        print(f"The model does not know these labels, so they count as {outcome}: {unknown}", file=sys.stderr)
     if arguments.json:
         print_json(found)
     else:
-        parts = (part(found) for part in (_summary, _class_table, _confusion_table, _mistake_table))
+        parts = (
+            part(found) for part in (_summary, _level_table, _class_table, _confusion_table, _mistake_table)
+        )
         print("\n\n".join(filter(None, parts)))

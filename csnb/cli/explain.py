@@ -8,7 +8,7 @@ from csnb.cli.printing import MODEL_HELP, add_json_option, print_json
 from csnb.cli.streams import prompt_for_texts
 from csnb.cli.tables import format_table, printable
 from csnb.model.loading import load
-from csnb.model.results import Explanation
+from csnb.model.results import OFF_TOPIC, Explanation, MonitorExplanation
 
 WORDS_SHOWN = 15
 KEYWORDS_SHOWN = 4
@@ -17,11 +17,14 @@ KEYWORDS_SHOWN = 4
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("texts", nargs="*", metavar="TEXT", help="default: standard input, one text a line")
     parser.add_argument("--model", "-m", help=MODEL_HELP)
+    parser.add_argument(
+        "--label", metavar="NAME", help="explain this label (default: the one that the text gets)"
+    )
     add_json_option(parser)
 
 
 def _described(explanation: Explanation) -> str:
-    if explanation.label is None:
+    if explanation.label is None and not explanation.words:
         return "no label: the model knows none of these words"
     keywords = {cluster.id: " ".join(cluster.keywords[:KEYWORDS_SHOWN]) for cluster in explanation.clusters}
     rows = [("word", "position", "contribution", "cluster")]
@@ -32,7 +35,11 @@ def _described(explanation: Explanation) -> str:
     if rest := explanation.words[WORDS_SHOWN:]:
         rows.append((f"({len(rest):,} more)", "", f"{sum(word.contribution for word in rest):+.3f}", ""))
     rows += [("(bias)", "", f"{explanation.bias:+.3f}", ""), ("(score)", "", f"{explanation.score:+.3f}", "")]
-    return f"{printable(str(explanation.label))}  {explanation.probability:.3f}\n{format_table(rows, '<>><')}"
+    name = OFF_TOPIC if explanation.label is None else str(explanation.label)
+    heading = f"{printable(name)}  {explanation.probability:.3f}"
+    if isinstance(explanation, MonitorExplanation) and len(explanation.labels) > 1:
+        heading += f"  (its labels: {printable(', '.join(map(str, explanation.labels)))})"
+    return f"{heading}\n{format_table(rows, '<>><')}"
 
 
 def _typed_texts() -> Iterator[str]:
@@ -46,7 +53,7 @@ def run(arguments: Namespace) -> None:
     refuse_file_names(arguments.texts, "< {}", "explain")
     model = load(arguments.model)
     texts = arguments.texts or _typed_texts()
-    for number, explanation in enumerate(map(model.explain, texts)):
+    for number, explanation in enumerate(model.explain(text, arguments.label) for text in texts):
         if arguments.json:
             print_json(explanation)
         else:

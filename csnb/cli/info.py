@@ -23,8 +23,7 @@ def _shown(value: object) -> str:
 
 
 def run(arguments: Namespace) -> None:
-    model = load(arguments.model)
-    facts = {"labels": model.labels, "fingerprint": model.fingerprint, **model.info}
+    facts = load(arguments.model).facts
     if arguments.json:
         print_json(facts)
     else:

@@ -1,65 +1,60 @@
-"""Margins to labels, probabilities and "no label". Nothing else decides."""
+"""Margins to one label, its probability, or "no label"."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from csnb.aliases import FloatArray, Label
-from csnb.errors import CsnbError
+from csnb.model.choices import Choices, check_choices
 from csnb.model.ranking import Ranker
-from csnb.model.results import NO_LABEL, Ranking, Verdicts
-
-
-def check_choices(top_k: int, min_probability: float) -> None:
-    if top_k < 1:
-        raise CsnbError(f"top_k must be 1 or more, not {top_k}.")
-    if not 0 <= min_probability <= 1:
-        raise CsnbError(f"min_probability must be from 0 to 1, not {min_probability}.")
+from csnb.model.results import NO_KNOWN_WORD, NO_LABEL, OFF_TOPIC, UNSURE, Ranking, Subject, Verdicts
+from csnb.text.levels import lineage
 
 
 @dataclass(frozen=True, eq=False)
-class Decision:
-    """Margins have a column for each class, and are NaN for a text with no evidence.
+class Decision(Choices):
+    """With `open_set`, the margins and priors have one more column, for all that is off topic."""
 
-    Results have a column for each offered class. Their probabilities are those among all the classes.
-    """
-
-    classes: list[Label]
-    priors: FloatArray
     sharpness: float = 1.0  # the factor on margins before their softmax: an inverse temperature
-    narrowed_to: tuple[int, ...] | None = None
+
+    @property
+    def width(self) -> int:
+        return len(self.classes) + self.open_set
 
     @cached_property
-    def offered(self) -> list[int]:
-        return list(range(len(self.classes)) if self.narrowed_to is None else self.narrowed_to)
-
-    @cached_property
-    def labels(self) -> list[Label]:
-        return [self.classes[column] for column in self.offered]
+    def _rivals(self) -> list[int]:
+        return [*self.offered, *range(len(self.classes), self.width)]
 
     @cached_property
     def _ranker(self) -> Ranker:
-        return Ranker(self.offered, self.sharpness, self.priors)
+        return Ranker(self._rivals, self.sharpness, self.priors)
+
+    def _for_rivals(self, offered: list[Any], off_topic: Any, neither: Any) -> tuple[Any, ...]:
+        return (*offered, off_topic, neither) if self.open_set else (*offered, neither)
 
     @cached_property
     def _names(self) -> tuple[Label | None, ...]:
-        return (*self.labels, None)  # NO_LABEL is the last index
+        return self._for_rivals(self.labels, None, None)
 
     @cached_property
-    def _columns(self) -> tuple[int, ...]:
-        return (*range(len(self.offered)), NO_LABEL)
+    def _reasons(self) -> tuple[str | None, ...]:
+        return self._for_rivals([None] * len(self.labels), OFF_TOPIC, UNSURE)
+
+    @cached_property
+    def _whole(self) -> "Decision":
+        return replace(self, narrowed_to=None)
 
     def probabilities(self, margins: FloatArray) -> FloatArray:
-        """With no evidence, the priors."""
-        return self._ranker.probabilities(margins)
+        return self._ranker.probabilities(margins)[:, : len(self.offered)]
 
     def verdicts(self, margins: FloatArray) -> Verdicts:
-        columns, confidence = self._ranker.verdicts(margins, self._columns, 0)
+        numbers = self._for_rivals(list(range(len(self.offered))), NO_LABEL, NO_LABEL)
+        columns, confidence = self._ranker.verdicts(margins, numbers, 0)
         return Verdicts(np.array(columns, np.intp), np.array(confidence), self.probabilities(margins))
 
-    def predict(self, margins: FloatArray, min_probability: float = 0.0) -> list[Label | None]:
+    def predict(self, margins: FloatArray, min_probability: float = 0.0) -> list[Any]:
         if min_probability:
             return self.rank(margins, 1, min_probability).labels
         return self._ranker.leaders(margins, self._names)
@@ -67,29 +62,37 @@ class Decision:
     def rank(self, margins: FloatArray, top_k: int = 1, min_probability: float = 0.0) -> Ranking:
         check_choices(top_k, min_probability)
         labels, confidence = self._ranker.verdicts(margins, self._names, min_probability)
+        if min_probability and self.has_levels:
+            self._fall_back(margins, labels, confidence, min_probability)
+        details = {}
+        if self.open_set:
+            reasons, _ = self._ranker.verdicts(margins, self._reasons, min_probability)
+            details["reason"] = [
+                None if label is not None else reason if probability else NO_KNOWN_WORD
+                for label, reason, probability in zip(labels, reasons, confidence, strict=True)
+            ]
         if top_k == 1:
-            return Ranking(labels, confidence, [], [])
+            return Ranking(labels, confidence, details, [], [])
         # By margin, since the probabilities of unlikely labels can all round to 0.
-        ranks = np.argsort(-margins[:, self.offered], axis=1, kind="stable")[:, :top_k].T
-        has_evidence = ~np.isnan(margins[:, 0])
-        names = np.array(self._names, object)[np.where(has_evidence, ranks, NO_LABEL)]
-        chances = self.probabilities(margins)[np.arange(len(margins)), ranks] * has_evidence
-        return Ranking(labels, confidence, names.tolist(), chances.tolist())
+        likeliest = self._likeliest(margins[:, self.offered], self.probabilities(margins), top_k)
+        return Ranking(labels, confidence, details, *likeliest)
 
-    def advantages(self, margins: FloatArray, column: int) -> FloatArray:
-        """What margins add to one label's log-probability, minus the mean of that over all labels."""
-        offered = margins[..., self.offered].astype(np.float64)
-        return self.sharpness * (offered[..., column] - offered.mean(axis=-1))
+    def _fall_back(
+        self, margins: FloatArray, labels: list[Any], confidence: list[float], least: float
+    ) -> None:
+        """Give each unsure text its leader's nearest ancestor that is sure enough."""
+        rows = [row for row, probability in enumerate(confidence) if probability < least]
+        unsure = zip(rows, self.predict(margins[rows]), self._whole.probabilities(margins[rows]), strict=True)
+        for row, leader, probabilities in unsure:
+            for name in lineage(leader) if leader is not None else ():
+                if (total := min(float(probabilities[self.below[name]].sum()), 1)) >= least:
+                    labels[row], confidence[row] = name, total
 
-    def narrowed(self, labels: Iterable[Label]) -> "Decision":
-        if isinstance(labels, str):
-            raise CsnbError(f"Expected a list of labels, not the single string {labels!r}.")
-        columns = dict(zip(map(str, self.labels), self.offered, strict=True))
-        wanted = list(dict.fromkeys(str(label).strip() for label in labels))
-        if unknown := [name for name in wanted if name not in columns]:
-            raise CsnbError(
-                f"The model has no label {', '.join(unknown)}. Its labels are {', '.join(columns)}."
-            )
-        if len(wanted) < 2:
-            raise CsnbError("Name at least two labels to choose among.")
-        return replace(self, narrowed_to=tuple(columns[name] for name in wanted))
+    def subject(self, margins: FloatArray, label: Label | None) -> Subject:
+        """For one text. None stands for off topic, and a parent for its children, each by its probability."""
+        columns = [len(self.classes)] if label is None else self.below[label]
+        probabilities = self._whole._ranker.probabilities(margins)[0, columns]
+        weights = np.zeros(self.width)
+        weights[columns] = (probabilities + 1e-300) / (probabilities + 1e-300).sum()
+        weights[self._rivals] -= 1 / len(self._rivals)
+        return Subject(min(float(probabilities.sum()), 1), self.sharpness * weights, 0.0)

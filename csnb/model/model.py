@@ -8,11 +8,22 @@ from typing import Any
 import numpy as np
 
 from csnb.aliases import FloatArray, Label, StrPath
+from csnb.errors import CsnbError
 from csnb.model.explaining import word_evidence
 from csnb.model.file import container, format_2
 from csnb.model.file.versions import read_parts
 from csnb.model.parts import Parts
-from csnb.model.results import NO_LABEL, Cluster, Explanation, Prediction, Ranking, Verdicts
+from csnb.model.results import (
+    Cluster,
+    Explanation,
+    MonitorExplanation,
+    MonitorPrediction,
+    Prediction,
+    Ranking,
+    Verdicts,
+    predictions,
+)
+from csnb.model.several import SeveralLabels, logistic
 from csnb.text.inputs import checked_text
 from csnb.text.runs import checked_runs
 from csnb.threads import map_in_threads
@@ -34,6 +45,24 @@ class Model(Parts):
     def labels(self) -> list[Label]:
         return self.decision.labels
 
+    @property
+    def is_multi_label(self) -> bool:
+        return isinstance(self.decision, SeveralLabels)
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """What `csnb info` shows."""
+        facts = {"labels": self.labels, "fingerprint": self.fingerprint, **self.info}
+        if self.decision.open_set:
+            facts["open_set"] = True
+        if isinstance(self.decision, SeveralLabels):
+            thresholds = logistic(self.decision.cuts)[self.decision.offered].tolist()
+            facts |= {
+                "multi_label": True,
+                "label_thresholds": dict(zip(self.labels, thresholds, strict=True)),
+            }
+        return facts
+
     def _margins(self, texts: Iterable[str], workers: int | None) -> FloatArray:
         runs = checked_runs(texts)
         if len(runs) == 1:
@@ -51,12 +80,17 @@ class Model(Parts):
 
     def predict(
         self, texts: Iterable[str], *, min_probability: float = 0.0, workers: int | None = None
-    ) -> list[Label | None]:
-        """One label a text; None where there is no evidence, or less than `min_probability`."""
+    ) -> list[Any]:
+        """One label a text, or from a multi-label model a list.
+
+        There is None for no evidence, for an off-topic text, and for less than `min_probability`.
+        """
         return self.decision.predict(self._margins(texts, workers), min_probability)
 
     def verdicts(self, texts: Iterable[str], *, workers: int | None = None) -> Verdicts:
         """`predict` and `predict_proba` together, as arrays."""
+        if isinstance(self.decision, SeveralLabels):
+            raise CsnbError("This needs a model that gives one label a text.")
         return self.decision.verdicts(self._margins(texts, workers))
 
     def rank(
@@ -79,39 +113,27 @@ class Model(Parts):
         workers: int | None = None,
     ) -> list[Prediction]:
         """`predict` with probabilities, and for `top_k` above 1, the likeliest labels."""
-        labels, confidence, names, chances = self.decision.rank(
-            self._margins(texts, workers), top_k, min_probability
-        )
-        if top_k == 1:
-            return list(map(Prediction, labels, confidence))
-        return [
-            Prediction(label, shares[0], () if top[0] is None else tuple(zip(top, shares, strict=True)))
-            for label, top, shares in zip(
-                labels, zip(*names, strict=True), zip(*chances, strict=True), strict=True
-            )
-        ]
+        return predictions(self.decision.rank(self._margins(texts, workers), top_k, min_probability))
 
-    def explain(self, text: str) -> Explanation:
-        """The words that decided a text's label."""
-        [best], [probability], [probabilities] = self.verdicts([checked_text(text)])
-        ranked = dict(
-            sorted(zip(self.labels, probabilities.tolist(), strict=True), key=lambda pair: -pair[1])
-        )
-        if best == NO_LABEL:
-            return Explanation(None, 0.0, ranked, 0.0, 0.0, [], [])
-        found, margins = self.scorer.attribute(text)
-        contributions = self.decision.advantages(margins, best)
-        bias = float(self.decision.advantages(self.scorer.bias, best))
+    def explain(self, text: str, label: Label | None = None) -> Explanation:
+        """The words that decided a text's label, or those for and against `label`."""
+        margins = self._margins([checked_text(text)], 1)
+        [result] = predictions(self.decision.rank(margins))
+        chances = zip(self.labels, self.decision.probabilities(margins)[0].tolist(), strict=True)
+        ranked = dict(sorted(chances, key=lambda pair: -pair[1]))
+        explained = result.label if label is None else self.decision.named([label])[0]
+        details = (result.reason, result.labels) if isinstance(result, MonitorPrediction) else ()
+        kind: Any = MonitorExplanation if details else Explanation
+        if np.isnan(margins[0, 0]):
+            return kind(None, 0.0, ranked, 0.0, 0.0, [], [], *details)
+        probability, weights, offset = self.decision.subject(margins, explained)
+        found, shares = self.scorer.attribute(text)
+        contributions, bias = shares @ weights, float(self.scorer.bias @ weights) + offset
         words = word_evidence(text, found, contributions, self.clusters, self.segmenter)
         named = dict.fromkeys(word.cluster for word in words if word.cluster is not None)
-        return Explanation(
-            label=self.labels[best],
-            probability=float(probability),
-            probabilities=ranked,
-            score=bias + float(contributions.sum()),
-            bias=bias,
-            words=words,
-            clusters=[self._briefly(cluster) for cluster in named],
+        clusters = [self._briefly(cluster) for cluster in named]
+        return kind(
+            explained, probability, ranked, bias + float(contributions.sum()), bias, words, clusters, *details
         )
 
     @cached_property

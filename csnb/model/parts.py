@@ -6,6 +6,7 @@ from typing import Any
 from csnb.model.clusters import TermClusters
 from csnb.model.decision import Decision
 from csnb.model.scoring import ScanScorer
+from csnb.model.several import SeveralLabels
 from csnb.model.word_scoring import WordScorer
 from csnb.text.segmenting import Segmenter
 
@@ -13,7 +14,7 @@ from csnb.text.segmenting import Segmenter
 @dataclass(frozen=True, eq=False, repr=False)
 class Parts:
     scorer: ScanScorer | WordScorer  # text to margins
-    decision: Decision  # margins to labels
+    decision: Decision | SeveralLabels  # margins to labels
     clusters: TermClusters
     segmenter: Segmenter
     info: dict[str, Any]

@@ -69,6 +69,20 @@ class Batch:
             self._rows = [dict(zip(names, row, strict=True)) for row in rows]
         return self._rows
 
+    def selected(self, rows: list[int]) -> "Batch":
+        """These rows' texts and values, for writing."""
+
+        def picked(values: Sequence[Any]) -> list[Any]:
+            return list(map(values.__getitem__, rows))
+
+        if self.arrow is not None:
+            return Batch(picked(self.texts), arrow=self.arrow.take(rows) if rows else self.arrow[:0])
+        if self.by_row:
+            return Batch(picked(self.texts), rows=picked(self.rows))
+        return Batch(
+            picked(self.texts), columns={name: picked(cells) for name, cells in self.columns.items()}
+        )
+
 
 Batches = Iterator[Batch]
 

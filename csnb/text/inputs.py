@@ -13,7 +13,7 @@ from csnb.errors import CsnbError
 MAX_TEXT_LENGTH = 10_000_000
 
 
-def _as_list(values: Any, name: str) -> list[Any]:
+def as_list(values: Any, name: str) -> list[Any]:
     if type(values) is list:
         return values
     if isinstance(values, str | bytes | PathLike):
@@ -27,7 +27,7 @@ def _as_list(values: Any, name: str) -> list[Any]:
 
 def checked_texts(texts: Iterable[str]) -> list[str]:
     """Lists, arrays, pandas columns and generators all become a list of strings."""
-    listed = _as_list(texts, "texts")
+    listed = as_list(texts, "texts")
     try:
         longest = max(map(str.__len__, listed), default=0)
     except TypeError:
@@ -46,7 +46,7 @@ def checked_text(text: str) -> str:
     return checked_texts([text])[0]
 
 
-def _checked_label(index: int, label: Any) -> Label:
+def checked_label(index: int, label: Any) -> Label:
     if isinstance(label, np.generic):
         label = label.item()
     if isinstance(label, str) and (trimmed := label.strip().strip("\ufeff\u200b\0").strip()):
@@ -58,11 +58,19 @@ def _checked_label(index: int, label: Any) -> Label:
     raise CsnbError(f"Label {index} is {label!r:.40}. Labels are names or whole numbers, and none is empty.")
 
 
+def check_label_count(labels: int, texts: int) -> None:
+    if labels != texts:
+        raise CsnbError(f"There are {texts:,} texts and {labels:,} labels. Give one label a text.")
+
+
+def check_one_kind(labels: Iterable[Label]) -> None:
+    if len({isinstance(label, str) for label in labels}) > 1:
+        raise CsnbError("Some labels are strings and some are numbers. Use one kind.")
+
+
 def checked_labels(labels: Iterable[Any], count: int) -> list[Label]:
     """Trimmed strings or plain integers, one for each of `count` texts."""
-    checked = [_checked_label(*item) for item in enumerate(_as_list(labels, "labels"))]
-    if len(checked) != count:
-        raise CsnbError(f"There are {count:,} texts and {len(checked):,} labels. Give one label a text.")
-    if len({isinstance(label, str) for label in checked}) > 1:
-        raise CsnbError("Some labels are strings and some are numbers. Use one kind.")
+    checked = [checked_label(*item) for item in enumerate(as_list(labels, "labels"))]
+    check_label_count(len(checked), count)
+    check_one_kind(checked)
     return checked

@@ -12,7 +12,7 @@ from csnb import CsnbError
 from csnb.bulk.formats import format_of, save_rows, writer
 from csnb.bulk.results import ClassifySettings, classify_batch
 from csnb.bulk.rows import Output, Rows
-from csnb.bulk.streaming import classify_batches
+from csnb.bulk.streaming import Tally, classify_batches
 from csnb.readers import Batch, JsonNumber
 
 
@@ -96,7 +96,10 @@ def test_a_late_column_reaches_a_csv_file_and_stops_a_stream(tmp_path):
 
 
 def test_no_input_gives_no_rows(model):
-    empty = {name: classify_batches(model, ClassifySettings(name), []) for name in ("text", "jsonl", "csv")}
+    empty = {
+        name: classify_batches(model, ClassifySettings(name), [], Tally())
+        for name in ("text", "jsonl", "csv")
+    }
     assert [written(name, *rows) for name, rows in empty.items()] == ["", "", "\ufefflabel,probability\r\n"]
 
 

@@ -34,8 +34,11 @@ def _array(values: Column) -> Any:
     if isinstance(values, pa.Array | np.ndarray):
         return pa.array(values)
     kinds = set(map(type, values)) - {type(None)}
-    is_word_lists = kinds == {list} and {type(item) for value in values for item in value or ()} <= {str}
-    if kinds in _PLAIN_KINDS or is_word_lists:
+    if kinds == {list}:
+        kinds = {type(item) for value in values for item in value or ()}
+        if kinds not in _PLAIN_KINDS:
+            return _strings(values)
+    if kinds in _PLAIN_KINDS:
         try:
             return pa.array(values)
         except (OverflowError, UnicodeError):

@@ -13,6 +13,7 @@ from csnb.comparison.corpus import Corpus
 from csnb.comparison.systems.classic import seen_terms
 from csnb.comparison.systems.system import SELECTING, Answers, Fitted, System, saved_size, word_vectors
 from csnb.files import DATA
+from csnb.model.decision import Decision
 from csnb.model.model import Model
 from csnb.model.results import NO_LABEL, Verdicts
 from csnb.model.word_scoring import WordScorer
@@ -71,7 +72,8 @@ def _fit_paper(corpus: Corpus, rows: IntArray, settings: Settings) -> Fitted:
 
     def verdicts(test: IntArray) -> Verdicts:
         segmented = [line.split() for line in corpus.lines()[test]]
-        return model.decision.verdicts(cast(WordScorer, model.scorer).margins_of_words(segmented))
+        margins = cast(WordScorer, model.scorer).margins_of_words(segmented)
+        return cast(Decision, model.decision).verdicts(margins)
 
     return _fitted(model, corpus, verdicts)
 

@@ -9,6 +9,7 @@ from csnb.model.decision import Decision
 from csnb.model.file.container import Array
 from csnb.model.parts import Parts
 from csnb.model.scoring import ScanScorer
+from csnb.model.several import SeveralLabels
 from csnb.model.word_scoring import WordScorer
 from csnb.scan.kernel import LONGEST_LEAD
 from csnb.text.segmenting import Segmenter
@@ -40,15 +41,21 @@ def _check_numbers(array: Array, shape: tuple[int, ...], what: str) -> None:
         _require(abs(array).max(initial=0) < _LARGEST, what)
 
 
-def _check_decision(decision: Decision) -> None:
+def _check_decision(decision: Decision | SeveralLabels) -> None:
     classes = decision.classes
     _require(type(classes) is list and len(set(classes)) == len(classes) > 0, "labels")
     _require(_are_labels(classes), "labels")
     _require(len(set(decision.offered)) == len(decision.offered) > 0, "choice of labels")
     _require(all(_is_within(at, 0, len(classes) - 1, (int,)) for at in decision.offered), "choice of labels")
-    _require(_is_within(decision.sharpness, 1 / _LARGEST, _LARGEST), "calibration")
-    _check_numbers(decision.priors, (len(classes),), "priors")
-    _require(decision.priors.min() >= 0 and abs(decision.priors.sum() - 1) < 1e-3, "priors")
+    _require(type(decision.open_set) is bool, "choice of labels")
+    _check_numbers(decision.priors, (decision.width,), "priors")
+    _require(0 <= decision.priors.min() <= decision.priors.max() <= 1, "priors")
+    if isinstance(decision, Decision):
+        _require(_is_within(decision.sharpness, 1 / _LARGEST, _LARGEST), "calibration")
+        _require(abs(decision.priors.sum() - 1) < 1e-3, "priors")
+    else:
+        for part in (decision.slopes, decision.offsets, decision.cuts):
+            _check_numbers(part, (decision.width,), "calibration")
 
 
 def _are_labels(classes: list[str | int]) -> bool:
@@ -87,7 +94,7 @@ def check(parts: Parts) -> None:
     _require(
         all(isinstance(parts.info.get(name), kind) for name, kind in _NEEDED_INFO.items()), "description"
     )
-    of_term, classes = parts.clusters.of_term, len(parts.decision.classes)
+    of_term, classes = parts.clusters.of_term, parts.decision.width
     terms, clusters = len(of_term), len(parts.clusters.strength)
     _require(of_term.ndim == 1 and of_term.dtype.kind == "i", "clusters")
     _require(of_term.min(initial=0) >= NO_CLUSTER and of_term.max(initial=NO_CLUSTER) < clusters, "clusters")

@@ -9,6 +9,7 @@ from csnb.model.decision import Decision
 from csnb.model.file.container import Array, Contents, laid_out, seal
 from csnb.model.parts import Parts
 from csnb.model.scoring import ScanScorer
+from csnb.model.several import SeveralLabels
 from csnb.model.word_scoring import WordScorer
 from csnb.scan.lexicon import Lexicon, one_a_line
 from csnb.text.segmenting import Segmenter
@@ -69,14 +70,37 @@ def _scorer(constants: dict[str, Any], arrays: dict[str, Array]) -> ScanScorer |
     )
 
 
+def _decision_entries(decision: Decision | SeveralLabels) -> tuple[dict[str, Any], dict[str, Array]]:
+    if isinstance(decision, Decision):
+        return {"kind": "softmax", "sharpness": decision.sharpness}, {}
+    return {"kind": "logistic"}, {
+        "slopes": decision.slopes,
+        "offsets": decision.offsets,
+        "cuts": decision.cuts,
+    }
+
+
+def _decision(header: dict[str, Any], arrays: dict[str, Array]) -> Decision | SeveralLabels:
+    classes, priors, calibration = header["classes"], arrays["priors"], header["calibration"]
+    narrowed_to = None if header["narrowed_to"] is None else tuple(header["narrowed_to"])
+    shared = {"open_set": header["open_set"], "narrowed_to": narrowed_to}
+    if calibration["kind"] == "softmax":
+        return Decision(classes, priors, calibration["sharpness"], **shared)
+    if calibration["kind"] != "logistic":
+        raise ValueError("its kind of calibration is unknown")
+    return SeveralLabels(classes, priors, arrays["slopes"], arrays["offsets"], arrays["cuts"], **shared)
+
+
 def pack(parts: Parts) -> bytes:
     constants, spelling, arrays = _scorer_entries(parts.scorer)
+    calibration, calibration_arrays = _decision_entries(parts.decision)
     entries, body = laid_out(
         {
             "terms": np.frombuffer(spelling.encode("utf-16-le"), np.uint8),
             **arrays,
             "bias": parts.scorer.bias,
             "priors": parts.decision.priors,
+            **calibration_arrays,
             "term_clusters": parts.clusters.of_term,
             "cluster_strengths": parts.clusters.strength,
         }
@@ -84,8 +108,9 @@ def pack(parts: Parts) -> bytes:
     header = {
         "classes": parts.decision.classes,
         "narrowed_to": parts.decision.narrowed_to,
+        "open_set": parts.decision.open_set,
         "scoring": constants,
-        "calibration": {"sharpness": parts.decision.sharpness},
+        "calibration": calibration,
         "keyword_count": parts.clusters.keyword_count,
         "segmenter": _segmenter_entry(parts.segmenter),
         "info": parts.info,
@@ -97,12 +122,9 @@ def pack(parts: Parts) -> bytes:
 def unpack(contents: Contents) -> Parts:
     header = contents.header
     arrays = {name: contents.array(entry) for name, entry in header["arrays"].items()}
-    narrowed_to = None if header["narrowed_to"] is None else tuple(header["narrowed_to"])
     return Parts(
         scorer=_scorer(header["scoring"], arrays),
-        decision=Decision(
-            header["classes"], arrays["priors"], header["calibration"]["sharpness"], narrowed_to
-        ),
+        decision=_decision(header, arrays),
         clusters=TermClusters(arrays["term_clusters"], header["keyword_count"], arrays["cluster_strengths"]),
         segmenter=_segmenter(header["segmenter"]),
         info=header["info"],
