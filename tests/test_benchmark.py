@@ -26,7 +26,7 @@ def test_quick_run_fills_its_tables(news, tmp_path):
 
     assert done.returncode == 0, done.stderr
     sections = dict(re.findall(r"## (\w+)\n(.*?)(?=\n## |\Z)", done.stdout, re.DOTALL))
-    assert len(re.findall(r"\| (?:goal|floor|\*\*neither\*\*) \|\n", sections["floors"])) == 8
+    assert len(re.findall(r"\| (?:goal|floor|\*\*neither\*\*) \|\n", sections["floors"])) == 14
     assert set(re.findall(r"` \| (\d+) \|", sections["readers"])) == {"70"}  # every format gave every text
     assert len(re.findall(r"\d×", sections["http"])) == 4
     assert "| errors | 0 |" in sections["soak"]

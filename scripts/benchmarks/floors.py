@@ -3,7 +3,7 @@
 from sklearn.metrics import f1_score
 
 from benchmarks import peer
-from benchmarks.predicting import batch_race, small_batch_race, start_race, stream_cost
+from benchmarks.predicting import batch_race, file_race, page_race, predict_race, small_batch_race, start_race
 from benchmarks.tables import MIB, Race, duration, markdown
 from benchmarks.workbench import Corpus, Workbench
 
@@ -15,11 +15,19 @@ def _verdict(meets_floor: bool, meets_goal: bool) -> str:
     return "goal" if meets_goal else "floor" if meets_floor else "**neither**"
 
 
-def _speed(race: Race, floor: int, goal: int) -> tuple[str, ...]:
+def _speed(race: Race, floor: float, goal: float) -> tuple[str, ...]:
     assert race.theirs
     ratio = race.theirs.seconds / race.ours.seconds
     times = duration(race.ours), duration(race.theirs), f"{ratio:.2f}×"
     return race.job, *times, f"{floor}×", f"{goal}×", _verdict(ratio >= floor, ratio >= goal)
+
+
+def _second_core(race: Race) -> tuple[str, ...]:
+    assert race.all_cores
+    job, ours, _, *rest = _speed(
+        Race("the same on all cores, against one", race.all_cores, race.ours), 1.5, 1.9
+    )
+    return job, ours, "", *rest
 
 
 def _size(
@@ -49,17 +57,29 @@ def _accuracy(kind: str, corpus: Corpus) -> tuple[str, ...]:
 
 def floors(bench: Workbench) -> str:
     ours, theirs = bench.articles.ours, bench.articles.theirs
+    many, articles, headlines = (
+        bench.many_classes,
+        file_race(bench, "articles"),
+        file_race(bench, "headlines"),
+    )
+    many_job = f"the same in {len(many.model.labels)} classes"
     rows = [
-        _speed(batch_race(bench, "articles"), 4, 10),
-        _speed(batch_race(bench, "headlines"), 3, 10),
-        _speed(small_batch_race(bench, "articles", 1), 2, 5),
-        _speed(start_race(bench), 1, 2),
-        _speed(Race("training on sogou9, from file to file", ours.cost, theirs.cost), 1, 3),
+        _speed(batch_race(bench, "articles"), 10, 20),
+        _speed(page_race(bench), 6, 12),
+        _speed(batch_race(bench, "headlines"), 6, 12),
+        _speed(predict_race(many_job, many, [many.test_texts], bench.scale.repeats), 5, 12),
+        _speed(small_batch_race(bench, "articles", 1), 8, 20),
+        _speed(small_batch_race(bench, "headlines", 1), 2, 8),
+        _speed(articles, 6, 10),
+        _second_core(articles),
+        _speed(headlines, 1.5, 4),
+        _second_core(headlines),
+        _speed(start_race(bench), 1.7, 3),
+        _speed(Race("training on sogou9, from file to file", ours.cost, theirs.cost), 3, 6),
         _size("the sogou9 model file", ours.path.stat().st_size, theirs.path.stat().st_size, 15, 5, MB),
-        _size("peak memory, training on thuc13", bench.large_training.peak_bytes, None, 3072, 1536, MIB),
         _size(
             "peak memory, `csnb classify` on thuc13",
-            stream_cost(bench, 1, True).peak_bytes,
+            articles.all_cores and articles.all_cores.peak_bytes,
             None,
             300,
             150,

@@ -10,6 +10,8 @@ from benchmarks.workbench import Corpus, Workbench, write_lines
 from csnb.text.segmenting import Segmenter
 
 STREAM_COPIES = 10
+HEADLINE_COPIES = 30
+MENU_ITEMS = 12
 
 
 def batches(texts: list[str], size: int) -> list[list[str]]:
@@ -46,6 +48,26 @@ def batch_race(bench: Workbench, kind: str) -> Race:
     return predict_race(job, corpus, [corpus.test_texts], bench.scale.repeats)
 
 
+def _page(text: str) -> str:
+    menu = '<li><a href="/news/index.html" class="item">新闻</a></li>' * MENU_ITEMS
+    paragraphs = "".join(f'<p class="text">{sentence}。</p>\n' for sentence in text.split("。"))
+    return (
+        '<!DOCTYPE html><html><head><meta charset="utf-8"><style>p{margin:0}</style>'
+        "<script>if(a<2){count()}</script></head>"
+        f"<body><nav><ul>{menu}</ul></nav><div>{paragraphs}</div><footer>&copy; 2020</footer></body></html>"
+    )
+
+
+def page_race(bench: Workbench) -> Race:
+    """The peer is given the bare articles, as if stripping the markup cost it nothing."""
+    corpus = bench.articles
+    calls = (
+        partial(corpus.model.predict, list(map(_page, corpus.test_texts)), workers=1),
+        partial(peer.classify, corpus.peer_model, corpus.test_texts),
+    )
+    return Race("the same as web pages", *call_costs(*calls, repeats=bench.scale.repeats))
+
+
 def small_batch_race(bench: Workbench, kind: str, size: int) -> Race:
     corpus = bench.kinds[kind]
     calls = batches(corpus.test_texts[: bench.scale.sample], size)
@@ -78,6 +100,20 @@ def _command_race(job: str, corpus: Corpus, source: Corpus) -> Race:
         process_cost(python("benchmarks.peer", "classify", corpus.theirs.path), stdin=stdin),
         process_cost(_classify_command(corpus), all_cores=True, stdin=stdin),
     )
+
+
+def file_race(bench: Workbench, kind: str) -> Race:
+    """A large file with a text on each line: thuc13's articles, or the headlines many times over."""
+    corpus, source, copies = bench.kinds[kind], bench.large, 1
+    if kind == "headlines":
+        source, copies = corpus, HEADLINE_COPIES
+    texts = (source.train_texts + source.test_texts) * copies
+    path = write_lines(bench.scratch / f"{kind}.txt", texts)
+    ours = [*_classify_command(corpus), "--input", str(path)]
+    rounds = [(process_cost(ours), process_cost(ours, all_cores=True)) for _ in range(bench.scale.repeats)]
+    one_core, all_cores = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds, strict=True))
+    theirs = process_cost(python("benchmarks.peer", "classify", corpus.theirs.path), stdin=[path])
+    return Race(f"`csnb classify`, a file of {len(texts):,} {kind}", one_core, theirs, all_cores)
 
 
 def _jieba_race(bench: Workbench, kind: str, cut: peer.Cut) -> Race:

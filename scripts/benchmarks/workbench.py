@@ -22,6 +22,7 @@ class Scale:
     soak_seconds: float
 
 
+SUBCLASSES = 4
 FULL = Scale(texts=None, sample=500, repeats=3, load_seconds=1, soak_seconds=60)
 QUICK = Scale(texts=300, sample=100, repeats=1, load_seconds=0.2, soak_seconds=1)
 
@@ -108,6 +109,23 @@ class Workbench:
     @cached_property
     def headlines(self) -> Corpus:
         return self._corpus("titles10")
+
+    @cached_property
+    def many_classes(self) -> Corpus:
+        """The headlines, with each class dealt into several. Only its speed means anything."""
+
+        def dealt(labels: list[str]) -> list[str]:
+            return [f"{label}{row % SUBCLASSES}" for row, label in enumerate(labels)]
+
+        few = self.headlines
+        (self.scratch / "many").mkdir()
+        return Corpus(
+            self.scratch / "many",
+            few.train_texts,
+            dealt(few.train_labels),
+            few.test_texts,
+            dealt(few.test_labels),
+        )
 
     @cached_property
     def large(self) -> Corpus:
