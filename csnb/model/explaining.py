@@ -1,5 +1,7 @@
 """Share the margins of overlapping terms out among the readable words that they lie in."""
 
+from collections.abc import Iterable
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from csnb.text.folding import respelled
 from csnb.text.segmenting import Segmenter
 
 _PUNCTUATION, _STOP_WORD, _WORD = range(3)
+_NO_TERM = -1
 
 
 class _Tokens(NamedTuple):
@@ -32,12 +35,12 @@ class _Shares(NamedTuple):
 
 def _tokens(read: str, segmenter: Segmenter) -> _Tokens:
     pieces = segmenter.tokens(respelled(read))
-    standing = [
-        _WORD if segmenter.is_word(piece) else _STOP_WORD if piece.isalnum() else _PUNCTUATION
-        for piece in pieces
-    ]
-    sizes = np.fromiter(map(len, pieces), np.intp, len(pieces))
-    return _Tokens(sizes, np.array(standing), np.arange(len(pieces)).repeat(sizes))
+    standing = {
+        piece: _WORD if segmenter.is_word(piece) else _STOP_WORD if piece.isalnum() else _PUNCTUATION
+        for piece in set(pieces)
+    }
+    sizes, standings = (np.fromiter(map(of, pieces), np.intp, len(pieces)) for of in (len, standing.get))
+    return _Tokens(sizes, standings, np.arange(len(pieces)).repeat(sizes))
 
 
 def _shares(found: Occurrences, contributions: FloatArray, tokens: _Tokens) -> _Shares:
@@ -56,42 +59,63 @@ def _coverage(found: Occurrences, tokens: _Tokens) -> FloatArray:
     return (first == last) * found.lengths / tokens.sizes[first]
 
 
-def _via_similar(found: Occurrences, keyword: BoolArray, tokens: _Tokens, shares: _Shares) -> BoolArray:
+def _via_similar(
+    found: Occurrences, keyword: BoolArray, tokens: _Tokens, shares: _Shares, coverage: FloatArray
+) -> BoolArray:
     """Which tokens are no keyword, and get most of their weight from terms that are none."""
     signs = np.where(keyword[shares.occurrences], -1, 1)
     borrowed = np.bincount(shares.tokens, abs(shares.amounts) * signs, len(tokens.sizes)) > 0
-    borrowed[tokens.at[found.starts[keyword & (_coverage(found, tokens) == 1)]]] = False
+    borrowed[tokens.at[found.starts[keyword & (coverage == 1)]]] = False
     return borrowed
 
 
-def _naming_terms(found: Occurrences, clusters: TermClusters, tokens: _Tokens) -> dict[int, int]:
-    """For each token, its longest term that has a cluster and covers most of it."""
-    coverage = _coverage(found, tokens)
+def _naming_terms(
+    found: Occurrences, clusters: TermClusters, tokens: _Tokens, coverage: FloatArray
+) -> IntArray:
+    """For each token, its longest term that has a cluster and covers most of it, or _NO_TERM."""
     named = np.flatnonzero((coverage > 0.5) & (clusters.of_term[found.terms] != NO_CLUSTER))
     named = named[coverage[named].argsort(kind="stable")]  # later ones overwrite
-    return dict(zip(tokens.at[found.starts[named]].tolist(), found.terms[named].tolist(), strict=True))
+    terms = np.full(len(tokens.sizes), _NO_TERM)
+    terms[tokens.at[found.starts[named]]] = found.terms[named]
+    return terms
+
+
+def _by_cluster(terms: list[int], clusters: TermClusters) -> dict[int, list[int]]:
+    distinct = [term for term in dict.fromkeys(terms) if term != _NO_TERM]
+    grouped: dict[int, list[int]] = {}
+    for term, cluster in zip(distinct, clusters.of_term[distinct].tolist(), strict=True):
+        grouped.setdefault(cluster, []).append(term)
+    return grouped
+
+
+def _evidence(*columns: Iterable[object], count: int) -> list[Evidence]:
+    """Filled a field at a time, which is three times as fast as a frozen dataclass's own constructor."""
+    made = list(map(object.__new__, repeat(Evidence, count)))
+    for name, column in zip(Evidence.__match_args__, columns, strict=True):
+        list(map(getattr(Evidence, name).__set__, made, column))
+    return made
 
 
 def word_evidence(
     text: str, found: Occurrences, contributions: FloatArray, clusters: TermClusters, segmenter: Segmenter
-) -> list[Evidence]:
-    """`contributions` holds a number for each occurrence. The words' contributions have the same sum."""
+) -> tuple[list[Evidence], dict[int, list[int]]]:
+    """The words, and the terms found of each cluster, all strongest first.
+
+    `contributions` holds a number for each occurrence. The words' contributions have the same sum.
+    """
     tokens = _tokens(found.read, segmenter)
-    shares = _shares(found, contributions, tokens)
+    shares, coverage = _shares(found, contributions, tokens), _coverage(found, tokens)
     totals = np.bincount(shares.tokens, shares.amounts, len(tokens.sizes))
     counted = np.flatnonzero(np.bincount(shares.tokens))
     ranked = counted[np.argsort(-abs(totals[counted]), kind="stable")]
-    ends = tokens.sizes.cumsum()[ranked]
-    naming = _naming_terms(found, clusters, tokens)
-    cluster_of = dict(zip(naming, clusters.of_term[list(naming.values())].tolist(), strict=True))
-    columns = (
-        found.origins[ends - tokens.sizes[ranked]],
-        found.origins[ends - 1] + 1,
-        totals[ranked],
-        ranked,
-        _via_similar(found, clusters.is_keyword(found.terms), tokens, shares)[ranked],
-    )
-    return [
-        Evidence(text[start:end], start, end, total, cluster_of.get(token), via_similar)
-        for start, end, total, token, via_similar in zip(*(part.tolist() for part in columns), strict=True)
-    ]
+    last = tokens.sizes.cumsum()[ranked] - 1
+    starts, ends = found.origins[last + 1 - tokens.sizes[ranked]].tolist(), (found.origins[last] + 1).tolist()
+    terms = _naming_terms(found, clusters, tokens, coverage)[ranked].tolist()
+    named = _by_cluster(terms, clusters)
+    cluster_of = {term: cluster for cluster, members in named.items() for term in members}
+    borrowed = _via_similar(found, clusters.is_keyword(found.terms), tokens, shares, coverage)[
+        ranked
+    ].tolist()
+    words = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    columns = words, starts, ends, totals[ranked].tolist(), map(cluster_of.get, terms), borrowed
+    return _evidence(*columns, count=len(words)), named

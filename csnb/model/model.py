@@ -1,6 +1,6 @@
 """A trained classifier."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 
 from csnb.aliases import FloatArray, Label, StrPath
 from csnb.errors import CsnbError
+from csnb.model.clusters import neighbourhoods
 from csnb.model.explaining import word_evidence
 from csnb.model.file import container, format_2
 from csnb.model.file.versions import read_parts
@@ -27,8 +28,6 @@ from csnb.model.several import SeveralLabels, logistic
 from csnb.text.inputs import checked_text
 from csnb.text.runs import checked_runs
 from csnb.threads import map_in_threads
-
-_WORDS_SHOWN = 8  # of a cluster, in an explanation
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -129,21 +128,15 @@ class Model(Parts):
         probability, weights, offset = self.decision.subject(margins, explained)
         found, shares = self.scorer.attribute(text)
         contributions, bias = shares @ weights, float(self.scorer.bias @ weights) + offset
-        words = word_evidence(text, found, contributions, self.clusters, self.segmenter)
-        named = dict.fromkeys(word.cluster for word in words if word.cluster is not None)
-        clusters = [self._briefly(cluster) for cluster in named]
+        words, named = word_evidence(text, found, contributions, self.clusters, self.segmenter)
+        clusters = list(map(self._neighbourhood, named.values()))
         return kind(
             explained, probability, ranked, bias + float(contributions.sum()), bias, words, clusters, *details
         )
 
     @cached_property
-    def _brief_clusters(self) -> dict[int, Cluster]:
-        return {}
-
-    def _briefly(self, cluster: int) -> Cluster:
-        if cluster not in self._brief_clusters:
-            self._brief_clusters[cluster] = self.clusters.describe(cluster, self.scorer.terms, _WORDS_SHOWN)
-        return self._brief_clusters[cluster]
+    def _neighbourhood(self) -> Callable[[list[int]], Cluster]:
+        return neighbourhoods(self.clusters, self.scorer.terms)
 
     def strongest_clusters(self, top: int = 10) -> dict[Label, list[Cluster]]:
         """For each label, the clusters that spoke for it most in training."""

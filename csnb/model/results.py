@@ -70,7 +70,7 @@ class Subject(NamedTuple):
 class Cluster:
     id: int
     keywords: list[str]
-    expansion: list[str]  # the similar words that joined them, commonest first
+    expansion: list[str]  # the similar words that joined them
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +95,7 @@ class Explanation:
     score: float
     bias: float
     words: list[Evidence]  # strongest first; they never overlap
-    clusters: list[Cluster]  # those that the words name, cut to their first few words
+    clusters: list[Cluster]  # those that the words name, cut to the few members nearest to those words
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,7 +32,8 @@ def calibrate_threshold(vectors: WordVectors, groups: Iterable[Iterable[str]]) -
 
     Words that share a row count once: their cosine of 1 says nothing about synonyms.
     """
-    row_of = vectors.row_of
+    groups = [set(group) for group in groups]
+    row_of = vectors.rows_of(set().union(*groups))
     known = (sorted({row_of[word] for word in group if word in row_of}) for group in groups)
     members = [rows for rows in known if len(rows) > 1]
     if not members:

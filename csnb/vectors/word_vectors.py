@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, count
 from pathlib import Path
 
 from csnb.aliases import FloatArray, IntArray, StrPath
@@ -24,6 +25,11 @@ class WordVectors:
     @cached_property
     def row_of(self) -> dict[str, int]:
         return dict(zip(self.words, self.rows.tolist(), strict=True))
+
+    def rows_of(self, wanted: set[str]) -> dict[str, int]:
+        """A part of `row_of`, in a fraction of the time that all of it takes."""
+        places = compress(count(), map(wanted.__contains__, self.words))
+        return {self.words[place]: int(self.rows[place]) for place in places}
 
     def save(self, path: StrPath) -> None:
         """Word2vec binary, or text for a name that ends in .vec or .txt. Add .gz, .bz2 or .xz to compress."""

@@ -100,6 +100,9 @@ def check(parts: Parts) -> None:
     _require(of_term.min(initial=0) >= NO_CLUSTER and of_term.max(initial=NO_CLUSTER) < clusters, "clusters")
     _require(_is_within(parts.clusters.keyword_count, 0, terms, (int,)), "number of keywords")
     _check_numbers(parts.clusters.strength, (clusters, classes), "clusters")
+    if (sketches := parts.clusters.sketches) is not None:
+        members = np.count_nonzero(of_term != NO_CLUSTER)
+        _require(sketches.shape == (members,) and sketches.dtype == np.uint64, "clusters")
     _check_numbers(parts.scorer.bias, (classes,), "bias")
     if isinstance(parts.scorer, ScanScorer):
         _check_scan_scorer(parts.scorer, terms, classes)

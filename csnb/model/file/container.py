@@ -17,7 +17,7 @@ NEWEST = 2
 _PREFIX = struct.Struct("<8sII")  # signature, version, bytes of header
 _CHECKSUM_BYTES = 32
 _ALIGNMENT = 16
-_TYPES = ("|u1", "<u2", "<u4", "<i2", "<i4", "<i8", "<f2", "<f4", "<f8")
+_TYPES = ("|u1", "<u2", "<u4", "<u8", "<i2", "<i4", "<i8", "<f2", "<f4", "<f8")
 
 Array = np.ndarray[Any, Any]
 

@@ -94,6 +94,8 @@ def _decision(header: dict[str, Any], arrays: dict[str, Array]) -> Decision | Se
 def pack(parts: Parts) -> bytes:
     constants, spelling, arrays = _scorer_entries(parts.scorer)
     calibration, calibration_arrays = _decision_entries(parts.decision)
+    if parts.clusters.sketches is not None:
+        arrays["cluster_sketches"] = parts.clusters.sketches
     entries, body = laid_out(
         {
             "terms": np.frombuffer(spelling.encode("utf-16-le"), np.uint8),
@@ -125,7 +127,12 @@ def unpack(contents: Contents) -> Parts:
     return Parts(
         scorer=_scorer(header["scoring"], arrays),
         decision=_decision(header, arrays),
-        clusters=TermClusters(arrays["term_clusters"], header["keyword_count"], arrays["cluster_strengths"]),
+        clusters=TermClusters(
+            arrays["term_clusters"],
+            header["keyword_count"],
+            arrays["cluster_strengths"],
+            arrays.get("cluster_sketches"),
+        ),
         segmenter=_segmenter(header["segmenter"]),
         info=header["info"],
     )
