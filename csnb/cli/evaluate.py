@@ -11,6 +11,7 @@ from csnb.evaluation.report import Evaluation
 from csnb.model.loading import load
 from csnb.model.results import OFF_TOPIC
 from csnb.readers import EMPTY_TEXT, Dataset, read_dataset
+from csnb.readers.report import as_set
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,13 +23,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def _with_empty_texts(dataset: Dataset) -> Dataset:
     """Training skips a labelled text that is empty. Here it gets no label, and so counts as wrong."""
-    labels = [list(map(str, label)) if isinstance(label, list) else str(label) for label in dataset.labels]
+    labels = [list(map(str, as_set(label))) for label in dataset.labels]
     whole = Dataset(list(dataset.texts), labels, list(dataset.sources))
     whole.columns, whole.notes = dataset.columns, dataset.notes
     for entry in dataset.skipped:
-        if entry.reason == EMPTY_TEXT and entry.label:
+        if entry.reason == EMPTY_TEXT and entry.labels:
             whole.texts.append("")
-            whole.labels.append(entry.label)
+            whole.labels.append(list(entry.labels))
             whole.sources.append(entry.source)
         else:
             whole.skipped.append(entry)
@@ -86,12 +87,13 @@ def _mistake_table(found: Evaluation) -> str:
 
 def run(arguments: Namespace) -> None:
     model = load(arguments.model)
-    dataset = _with_empty_texts(read_dataset(arguments.data, reading_options(arguments)))
+    options, open_set = reading_options(arguments), model.decision.open_set
+    dataset = _with_empty_texts(read_dataset(arguments.data, options, off_topic=open_set))
     print(dataset.report(), file=sys.stderr)
     found = evaluate(model, dataset.texts, dataset.labels, sources=dataset.sources)
     if found.unknown_labels:
         unknown = printable(", ".join(found.unknown_labels))
-        outcome = OFF_TOPIC if model.decision.open_set else "wrong"
+        outcome = OFF_TOPIC if open_set else "wrong"
         print(f"The model does not know these labels, so they count as {outcome}: {unknown}", file=sys.stderr)
     if arguments.json:
         print_json(found)

@@ -15,7 +15,17 @@ def add_reading_options(parser: ArgumentParser) -> None:
         metavar="COLUMN",
         help="a name, a path such as data.text, or a number from 1; join several with commas",
     )
-    group.add_argument("--label-column", metavar="COLUMN", help="a name, a path, or a number from 1")
+    group.add_argument(
+        "--label-column",
+        metavar="COLUMN",
+        help="a name, a path, or a number from 1; join levels, or columns of 0 and 1, with commas",
+    )
+    group.add_argument(
+        "--label-separator", metavar="STRING", help="what separates a text's labels; none keeps them whole"
+    )
+    group.add_argument(
+        "--folder-levels", metavar="N", type=int, help="read N levels of folders as topics within topics"
+    )
     group.add_argument("--delimiter", metavar="STRING", help="what separates the cells, such as _!_ or tab")
     group.add_argument(
         "--label-names", metavar="FILE", help="for numbered classes: one name per line, from 0"

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 from csnb.errors import CsnbError
 from csnb.readers.labelling import Labelling
-from csnb.readers.labels import typed
+from csnb.readers.labels import TypedLabels
 from csnb.readers.limits import BATCH_CHARACTERS, BATCH_ROWS
 from csnb.readers.options import DEFAULTS, ReadOptions
 from csnb.readers.reading import input_members, member_batches
 from csnb.readers.reasons import EMPTY_TEXT
-from csnb.readers.report import Dataset, column_lines, report, skipped_lines
+from csnb.readers.report import Dataset, class_counts, column_lines, report, skipped_lines
 from csnb.readers.survey import Survey
 
 MOST_HELD = 50_000_000  # characters, or about 100 MB
@@ -33,10 +33,18 @@ class LabelledStream:
 
     Texts of over `most_held` characters in all are not kept, but read again for each iteration: then a tar
     file's come in its own order, not in order of name. A pipe cannot be read again, so its texts are kept.
+
+    Labels come in lists if any text has several. Rows that are marked as off topic are skipped, unless
+    `off_topic` is set: then their label is None, or an empty list.
     """
 
     def __init__(
-        self, path: str | PathLike[str], options: ReadOptions = DEFAULTS, most_held: float = MOST_HELD
+        self,
+        path: str | PathLike[str],
+        options: ReadOptions = DEFAULTS,
+        most_held: float = MOST_HELD,
+        *,
+        off_topic: bool = False,
     ) -> None:
         self._path, self._options = path, options
         is_pipe = str(path) == "-" or Path(path).is_fifo() or Path(path).is_char_device()
@@ -45,27 +53,32 @@ class LabelledStream:
         if self._held is not None:
             order = sorted(range(len(self._files)), key=lambda index: survey.files[index].parts)
             self._files, self._held = [self._files[i] for i in order], [self._held[i] for i in order]
-        labelling = Labelling(self._files, str(path), options)
-        self._labels, self._typed = labelling.by_file, typed(labelling.counts)
-        self.skipped, self.notes = labelling.skipped, survey.notes
-        self.columns = column_lines(survey.columns, labelling.has_labels_by_place)
-        self.class_counts: Counter[Any] = Counter()
-        for label, count in labelling.counts.items():
-            self.class_counts[self._typed[label]] += count
+        labelling = Labelling(self._files, str(path), options, off_topic)
+        self._labels, self._typed = labelling.by_file, TypedLabels(labelling.counts)
+        self.skipped, self.notes = labelling.skipped, survey.notes + labelling.doubts
+        chosen = dict.fromkeys(columns for file in self._files for columns in file.columns)
+        self.columns = column_lines(chosen, labelling.has_labels_by_place) + labelling.remarks
 
     def __len__(self) -> int:
         """The number of texts."""
-        return self.class_counts.total()
+        return self._typed.counts.total()
+
+    @property
+    def is_multi_label(self) -> bool:
+        return self._typed.are_lists
+
+    @property
+    def class_counts(self) -> Counter[Any]:
+        """A text counts for each of its labels."""
+        return class_counts(self._typed.counts)
 
     @property
     def labels(self) -> list[Any]:
         """Every text's label, in order, with no further reading."""
-        return [
-            self._typed[label] for chunks in self._labels for labels in chunks for label in labels if label
-        ]
+        return self._typed.of(own for chunks in self._labels for labels in chunks for own in labels)
 
     def report(self) -> str:
-        return report(self.class_counts, self.columns + self.notes, self.skipped)
+        return report(self._typed.counts, self.columns + self.notes, self.skipped)
 
     def _changed(self) -> CsnbError:
         return CsnbError(f"{self._path} changed while it was being read. Run again.")
@@ -82,8 +95,8 @@ class LabelledStream:
             for texts, chunk, labels in zip_longest(() if file.error else batches, file.chunks, chunk_labels):
                 if texts is None or chunk is None or len(texts) != len(labels):
                     raise self._changed()
-                kept_labels = map(self._typed.__getitem__, filter(None, labels))
-                yield compress(texts, labels), kept_labels, compress(chunk.origin.sources(), labels)
+                kept = [own is not None for own in labels]
+                yield compress(texts, kept), self._typed.of(labels), compress(chunk.origin.sources(), kept)
 
     def __iter__(self) -> Iterator[LabelledBatch]:
         batch, size = LabelledBatch([], [], []), 0
@@ -100,8 +113,10 @@ class LabelledStream:
             yield batch
 
 
-def read_dataset(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Dataset:
-    stream = LabelledStream(path, options, most_held=inf)
+def read_dataset(
+    path: str | PathLike[str], options: ReadOptions = DEFAULTS, *, off_topic: bool = False
+) -> Dataset:
+    stream = LabelledStream(path, options, most_held=inf, off_topic=off_topic)
     dataset = Dataset([], [], [], stream.skipped, stream.columns, stream.notes)
     for texts, labels, sources in stream:
         dataset.texts += texts
@@ -110,9 +125,14 @@ def read_dataset(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> 
     return dataset
 
 
-def read_labelled(path: str | PathLike[str], **options: Any) -> tuple[list[str], list[Any]]:
-    """Texts and their labels. The keywords are `ReadOptions`' fields. It warns of anything left out."""
-    dataset = read_dataset(path, ReadOptions(**options))
+def read_labelled(
+    path: str | PathLike[str], *, off_topic: bool = False, **options: Any
+) -> tuple[list[str], list[Any]]:
+    """Texts and their labels, which come in lists if any text has several. It warns of anything left out.
+
+    `off_topic` keeps the rows that are marked as off topic. The other keywords are `ReadOptions`' fields.
+    """
+    dataset = read_dataset(path, ReadOptions(**options), off_topic=off_topic)
     lost = [entry for entry in dataset.skipped if entry.reason != EMPTY_TEXT]
     if lines := [*dataset.notes, *skipped_lines(lost)]:
         warnings.warn("\n".join(lines), stacklevel=2)

@@ -5,7 +5,8 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
-from csnb.readers.labels import named, one_label
+from csnb.errors import CsnbError
+from csnb.readers.labels import Listed, NoLabel, given_labels, named
 from csnb.readers.options import DEFAULTS, ReadOptions
 from csnb.readers.reading import read_batches
 from csnb.readers.word_lists import read_label_names
@@ -23,10 +24,20 @@ class Record:
         self._given_label, self._names = given_label, names
 
     @property
+    def labels(self) -> list[str]:
+        """Those in the row's own label cell. `read_dataset` adds what folders and other rows show."""
+        given = (
+            None if isinstance(self._given_label, NoLabel) else given_labels(self._given_label, self.source)
+        )
+        labels = dict.fromkeys(given.labels if isinstance(given, Listed) else filter(None, [given]))
+        return [named(label, self._names, self.source) if self._names else label for label in labels]
+
+    @property
     def label(self) -> str | None:
-        """The label that the row itself gives. `read_dataset` adds those that folders give."""
-        label = one_label(self._given_label, self.source)
-        return named(label, self._names, self.source) if label and self._names else label
+        labels = self.labels
+        if len(labels) > 1:
+            raise CsnbError(f"{self.source} has several labels: {', '.join(labels):.80}. Use .labels.")
+        return labels[0] if labels else None
 
     def __repr__(self) -> str:
         return f"Record({self.text!r:.40}, from {self.source})"

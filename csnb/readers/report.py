@@ -13,15 +13,19 @@ _SHOWN_LAYOUTS = 5
 
 class Skipped(NamedTuple):
     source: str
-    label: str | None
+    labels: tuple[str, ...]
     reason: str
     advice: str
+
+    @property
+    def label(self) -> str | None:
+        return ",".join(self.labels) or None
 
 
 @dataclass
 class Dataset:
     texts: list[str]
-    labels: list[Any]  # all strings, or all whole numbers
+    labels: list[Any]  # all strings or all whole numbers; in lists if any text has several; None is off topic
     sources: list[str]
     skipped: list[Skipped] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)  # sentences that say which were read
@@ -29,12 +33,29 @@ class Dataset:
 
     def report(self) -> str:
         """What was read, from which columns, and what was skipped, by class and by reason."""
-        return report(Counter(self.labels), self.columns + self.notes, self.skipped)
+        return report(Counter(map(as_set, self.labels)), self.columns + self.notes, self.skipped)
 
 
-def report(counts: Counter[Any], remarks: list[str], skipped: list[Skipped]) -> str:
-    read = f"Read {counts.total():,} texts in {len(counts):,} classes: {_tally(counts)}"
-    return "\n".join([read, *map(_printable, remarks), *skipped_lines(skipped)])
+def as_set(label: Any) -> tuple[Any, ...]:
+    return tuple(label) if isinstance(label, list) else () if label is None else (label,)
+
+
+def class_counts(sets: Counter[tuple[Any, ...]]) -> Counter[Any]:
+    counts: Counter[Any] = Counter()
+    for labels, texts in sets.items():
+        counts.update(dict.fromkeys(labels, texts))
+    return counts
+
+
+def report(sets: Counter[tuple[Any, ...]], remarks: list[str], skipped: list[Skipped]) -> str:
+    """`sets` counts the texts that have each set of labels."""
+    counts = class_counts(sets)
+    lines = [f"Read {sets.total():,} texts in {len(counts):,} classes: {_tally(counts)}"]
+    if several := sum(texts for labels, texts in sets.items() if len(labels) > 1):
+        lines.append(f"Texts with several labels: {several:,}.")
+    if sets[()]:
+        lines.append(f"Texts marked as off topic: {sets[()]:,}.")
+    return "\n".join([*lines, *map(_printable, remarks), *skipped_lines(skipped)])
 
 
 def column_lines(chosen: Iterable[tuple[tuple[str, ...], str | None]], by_place: bool) -> list[str]:
@@ -66,7 +87,7 @@ def skipped_lines(skipped: list[Skipped]) -> Iterator[str]:
     for entry in skipped:
         by_reason.setdefault(entry.reason, []).append(entry)
     for reason, entries in by_reason.items():
-        classes = Counter(entry.label for entry in entries if entry.label is not None)
+        classes = Counter(label for entry in entries for label in entry.labels)
         yield _printable(f"Skipped {len(entries):,}, {reason}" + (f": {_tally(classes)}" if classes else ""))
         if reason == UNDECODABLE:
             yield from (_printable(f"  {entry.advice}") for entry in entries[:_EXPLAINED_FILES])

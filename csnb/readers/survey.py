@@ -3,21 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
-from sys import intern
 from typing import NamedTuple
 
 from csnb.errors import CsnbError
-from csnb.readers.batch import Batch, Origin
+from csnb.readers.batch import Origin
 from csnb.readers.cells import BLANK
 from csnb.readers.classes import Parts
-from csnb.readers.labels import NoLabel, one_label
+from csnb.readers.label_columns import LabelColumns, OwnLabel
+from csnb.readers.labels import NoLabel
 from csnb.readers.options import ReadOptions
 from csnb.readers.reading import input_members, member_batches
 from csnb.readers.sources.folders import Member
 
 _TOTAL_NAMES = {"total", "合计", "总计", "合計", "總計"}
-
-OwnLabel = str | NoLabel | None  # None: the row has a place for one, which is empty
 
 
 class Chunk(NamedTuple):
@@ -34,26 +32,12 @@ class SurveyedFile:
     error: CsnbError | None = None
     ends_in_totals: bool = False
     lines: int = 0  # in its last text
+    columns: dict[tuple[tuple[str, ...], str | None], None] = field(default_factory=dict)  # of text and label
+    guessed: NoLabel | None = None  # what its rows have, if the columns of 0 and 1 are not its labels
 
     @property
     def is_article(self) -> bool:
         return len(self.chunks) == 1 and not self.chunks[0].origin.place
-
-
-def _own_labels(batch: Batch) -> Sequence[OwnLabel]:
-    """Each distinct value is cleaned once, and rows share the result."""
-    given = batch.labels
-    kinds = set(map(type, given))
-    if kinds == {NoLabel}:
-        return given
-    if kinds <= {str, int, type(None)}:
-        first_rows = dict(zip(reversed(given), range(len(given) - 1, -1, -1), strict=True))
-        clean = {value: one_label(value, batch.origin.source(row)) for value, row in first_rows.items()}
-        return list(map(clean.__getitem__, given))
-    return [
-        value if isinstance(value, NoLabel) else (label := one_label(value, source)) and intern(label)
-        for value, source in zip(given, batch.origin.sources(), strict=True)
-    ]
 
 
 def _blank_rows(texts: list[str]) -> Sequence[int]:
@@ -71,7 +55,6 @@ class Survey:
 
     def __init__(self, path: str | PathLike[str], options: ReadOptions, most_held: float) -> None:
         self.held: list[list[list[str]]] | None = []
-        self.columns: dict[tuple[tuple[str, ...], str | None], None] = {}
         self.notes: list[str] = []
         self._room = most_held
         self.files = [self._file(member, options) for member in input_members(path, options)]
@@ -84,14 +67,16 @@ class Survey:
             self.held[-1].append(texts)
 
     def _chunks(self, file: SurveyedFile, member: Member, options: ReadOptions) -> Iterator[Chunk]:
+        columns = LabelColumns(options)
         for batch in member_batches(member, options):
-            labels, last_text = _own_labels(batch), batch.texts[-1]
+            labels, last_text = columns.of(batch), batch.texts[-1]
+            file.guessed = columns.guessed
             if batch.origin.place:
                 file.ends_in_totals = _is_totals(last_text, labels[-1])
             else:
                 file.lines = last_text.count("\n")
             if batch.text_columns:
-                self.columns[batch.text_columns, batch.label_column] = None
+                file.columns[batch.text_columns, columns.description] = None
             if batch.note:
                 self.notes.append(batch.note)
             self._hold(batch.texts)

@@ -54,8 +54,10 @@ def test_label_studio(save, rows, expected, data):
     dataset = read_dataset(save(tasks))
     assert (dataset.texts, dataset.labels, len(dataset.skipped)) == (*expected, 2)
     tasks[2]["annotations"].append(annotation("教育"))
-    with pytest.raises(CsnbError, match="3 has several labels: 体育, 教育"):
-        read_dataset(save(tasks))
+    tasks[3]["annotations"] = [annotation("财经", "教育"), annotation("教育", "财经")]
+    dataset = read_dataset(save(tasks))
+    assert dataset.labels == [["财经", "教育"], ["体育"], ["财经"]]
+    assert dataset.skipped[-1].reason == "its annotations disagree"
 
 
 @pytest.mark.parametrize("key", ["text", "data"])

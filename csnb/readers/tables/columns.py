@@ -35,7 +35,7 @@ class Columns(NamedTuple):
 
 
 def _spelling(name: str) -> str:
-    return re.sub(r"[\s_*:-]", "", normalize("NFKC", trimmed(name)).casefold())
+    return re.sub(r"[\s_*:-]", "", normalize("NFKC", trimmed(name)).casefold()).removeprefix("#")
 
 
 def _meaning(name: str) -> str:
@@ -45,10 +45,14 @@ def _meaning(name: str) -> str:
     return next((form for form in (name, bare, bare.removesuffix("s")) if form in _KNOWN), name)
 
 
+def split_names(wanted: str) -> list[str]:
+    return [name.strip() for name in re.split("[,，]", wanted)]
+
+
 def is_column_name(cell: str, options: ReadOptions) -> bool:
     if not 0 < len(cell) < 100:
         return False
-    wanted = f"{options.text_column or ''},{options.label_column or ''}".replace("，", ",").split(",")
+    wanted = split_names(f"{options.text_column or ''},{options.label_column or ''}")
     names = {_spelling(name) for name in wanted if name and not name.isdecimal()}
     return _meaning(cell) in _KNOWN or _spelling(cell) in names
 
@@ -72,7 +76,7 @@ def _having_role(names: Sequence[str], role: Sequence[str]) -> list[int]:
     return next(filter(None, tiers), [])
 
 
-def _find(names: Sequence[str], wanted: str) -> int | None:
+def find_column(names: Sequence[str], wanted: str) -> int | None:
     if wanted in names:
         return names.index(wanted)
     if _spelling(wanted) in (spellings := [_spelling(name) for name in names]):
@@ -100,19 +104,23 @@ def label_column(names: Sequence[str], options: ReadOptions) -> int | NoLabel:
     elif options.label_column is None:
         found, missing = _having_role(names, _LABELS), "no label column"
     else:
-        index = _find(names, str(options.label_column))
+        index = find_column(names, str(options.label_column))
         found, missing = [] if index is None else [index], f"no column {options.label_column}"
     if len(found) > 1:
         rivals = listed([names[index] for index in found])
         return NoLabel(
             f"several columns could be the label: {rivals}", "Name one with --label-column.", in_doubt=True
         )
-    return found[0] if found else NoLabel(f"{missing} among {listed(names)}", "Name it with --label-column.")
+    if found:
+        return found[0]
+    return NoLabel(
+        f"{missing} among {listed(names)}", "Name it with --label-column.", may_be_in_several_columns=True
+    )
 
 
 def named_text_columns(names: Sequence[str], wanted: str, where: str) -> tuple[int, ...]:
-    parts = [wanted] if wanted in names else re.split("[,，]", wanted)
-    found = tuple(index for part in parts if (index := _find(names, part.strip())) is not None)
+    parts = [wanted] if wanted in names else split_names(wanted)
+    found = tuple(index for part in parts if (index := find_column(names, part)) is not None)
     if len(found) < len(parts):
         raise CsnbError(f"{where}: no column {wanted} among {listed(names)}. Correct --text-column.")
     return found

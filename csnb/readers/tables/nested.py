@@ -1,17 +1,18 @@
 """Columns in nested JSON: dotted paths, and the exports of Label Studio and doccano."""
 
-import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from csnb.errors import CsnbError
 from csnb.readers.labels import NoLabel
 from csnb.readers.options import ReadOptions
-from csnb.readers.tables.columns import choose_columns, is_column_name, label_column, listed
+from csnb.readers.tables.columns import choose_columns, is_column_name, label_column, listed, split_names
 
 _DEEPEST = 8
 _ANNOTATIONS = ("annotations", "completions")  # Label Studio's "predictions" are a model's
 _CHOICES = ".result.value.choices"
+_DISAGREEMENT = NoLabel("its annotations disagree", "Leave one annotation for each text.")
 
 
 class Keys(NamedTuple):
@@ -36,11 +37,26 @@ def _reached(value: Any, steps: list[str]) -> Iterator[Any]:
             yield from _reached(item, steps)
 
 
+def _agreed_choices(annotations: list[Any]) -> Any:
+    """Two people who each chose a label did not give the text two."""
+    steps = _CHOICES.split(".")[1:]
+    chosen = ([value for value in _reached(one, steps) if isinstance(value, list)] for one in annotations)
+    answers = list(filter(None, chosen))
+    if len({frozenset(map(str, chain.from_iterable(answer))) for answer in answers}) > 1:
+        return _DISAGREEMENT
+    return answers[0] if answers else None
+
+
 def value_at(row: dict[str, Any], path: str) -> Any:
     """A path goes into every item of a list, or into the one that a number from 0 picks."""
     if path in row:
         return row[path]
-    found = [value for value in _reached(row, path.split(".")) if value is not None]
+    steps = path.split(".")
+    if path == steps[0] + _CHOICES and isinstance(row.get(steps[0]), list):
+        return _agreed_choices(row[steps[0]])
+    if row.get(steps[0]) == [] and steps[0] not in _ANNOTATIONS:  # no events; no annotations is no label yet
+        return []
+    found = [value for value in _reached(row, steps) if value is not None]
     return found[0] if len(found) == 1 else found or None
 
 
@@ -68,8 +84,8 @@ def check_text_paths(rows: list[dict[str, Any]], paths: Iterable[str], where: st
 
 
 def _wanted_paths(options: ReadOptions) -> list[str]:
-    wanted = re.split("[,，]", f"{options.text_column or ''},{options.label_column or ''}")
-    return [path.strip() for path in wanted if "." in path]
+    wanted = split_names(f"{options.text_column or ''},{options.label_column or ''}")
+    return [path for path in wanted if "." in path]
 
 
 def _data_columns(row: dict[str, Any], options: ReadOptions) -> dict[str, str]:

@@ -14,14 +14,18 @@ _PROBABILITY = r"[01]|0?[.,]\d+|1[.,]0+|\d(?:\.\d+)?[eE]-\d+|\d{1,3}(?:\.\d+)?%"
 def predicted_columns(names: Sequence[str]) -> list[int]:
     """A file that was classified twice has the first results too, as input_label and input_probability."""
     plain = [name.strip().lower().replace(" ", "_") for name in names]
-    if "probability" not in plain:
-        return []
+    has_probability = "probability" in plain
     return [
         index
         for index, (name, following) in enumerate(zip(plain, [*plain[1:], ""], strict=True))
-        if re.fullmatch(r"label(?:_\d+)?", name)
+        if (has_probability and re.fullmatch(r"label(?:_\d+)?", name))
         or (
-            re.fullmatch(_RESULT.format("label"), name)
+            re.fullmatch(_RESULT.format("labels"), name)
+            and following == name.replace("labels", "probabilities")
+        )
+        or (
+            has_probability
+            and re.fullmatch(_RESULT.format("label"), name)
             and re.fullmatch(_RESULT.format("probability"), following)
         )
     ]
