@@ -63,8 +63,8 @@ def test_words_lie_near_their_own_topic(word, near, far, width):
 
 def test_themes_of_unknown_words_get_directions_of_their_own():
     general = general_vectors()
-    known = [Theme("常用", "", general.words[start : start + 5], "") for start in range(3000, 4500, 5)]
-    unknown = [Theme("主题", "", [f"qqa{n}", f"qqb{n}"], "") for n in "xy"]
+    known = [Theme("常用", "", general.words[start : start + 5]) for start in range(3000, 4500, 5)]
+    unknown = [Theme("主题", "", [f"qqa{n}", f"qqb{n}"]) for n in "xy"]
     vectors = build(general, known + unknown)
     assert cosine("qqax", "qqbx", vectors) > 0.99 > 0.97 > cosine("qqax", "qqay", vectors)
 
