@@ -15,15 +15,15 @@ from csnb.vectors.bundled import BUNDLED, general_vectors, write_table
 from csnb.vectors.geometry import membership, unit, whitening
 from csnb.vectors.word_vectors import WordVectors
 
-OWN = 0.35  # the share of a topic word's vector that is its general one; its themes give the rest
+OWN = 0.5  # the share of a topic word's vector that is its general one; its themes give the rest
 NEWS_SENSE = 3  # the weight of a listing under a broad news topic, where a word has several senses
 SUBJECT = 1.3  # beside the theme's 1: more helps broad classes, and blurs close ones
 LATIN_TRUST = 0.2  # the general vector of an English word says little but that it is English
 PRIVATE = 0.6  # the length of a direction that a theme or subject shares with no other
 WHITENING = 0.9  # of the themes, so that what sets close ones apart counts as much as what they share
 OPPOSITES = (("好评", "差评"), ("利好", "利空"))  # used in the same contexts, so general vectors confuse them
-TOPIC_WORD_LENGTH = 2.5  # a general word's is 1
-CHARACTER_PULL, CHARACTER_DOUBT = 9, 2  # towards its words' themes; the doubt counts as words with no theme
+TOPIC_WORD_LENGTH = 1.8  # a general word's is 1; more drowns those where the lists miss a task's classes
+CHARACTER_PULL, CHARACTER_DOUBT = 7, 2  # towards its words' themes; the doubt counts as words with no theme
 # Rows cost time in every training. Only a common or much-listed topic word has its own; others use a theme's.
 OWN_ROW_RANK, OWN_ROW_THEMES = 30_000, 3
 RARE_RANK = 60_000  # topic words that the general table ranks lower, or lacks, are ranked from here
