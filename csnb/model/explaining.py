@@ -1,5 +1,6 @@
 """Share the margins of overlapping terms out among the readable words that they lie in."""
 
+import re
 from collections.abc import Iterable
 from itertools import repeat
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from csnb.model.clusters import NO_CLUSTER, TermClusters
 from csnb.model.results import Evidence
 from csnb.scan.lexicon import Occurrences
 from csnb.text.folding import respelled
+from csnb.text.markup import blank_markup
 from csnb.text.segmenting import Segmenter
 
 _PUNCTUATION, _STOP_WORD, _WORD = range(3)
@@ -88,6 +90,18 @@ def _by_cluster(terms: list[int], clusters: TermClusters) -> dict[int, list[int]
     return grouped
 
 
+def _after_entities(text: str, ends: list[int]) -> list[int]:
+    """A character that was written as an entity stands at its `&`, and NULs blank the rest."""
+    if "&" not in text:
+        return ends
+    blanked = blank_markup(text)
+    true_end = {
+        entity.start() + 1: entity.end() - len(blanked[entity.start() + 1 : entity.end()].lstrip("\0"))
+        for entity in re.finditer("&#?[0-9A-Za-z]+;?", text)
+    }
+    return list(map(true_end.get, ends, ends))
+
+
 def _evidence(*columns: Iterable[object], count: int) -> list[Evidence]:
     """Filled a field at a time, which is three times as fast as a frozen dataclass's own constructor."""
     made = list(map(object.__new__, repeat(Evidence, count)))
@@ -109,7 +123,8 @@ def word_evidence(
     counted = np.flatnonzero(np.bincount(shares.tokens))
     ranked = counted[np.argsort(-abs(totals[counted]), kind="stable")]
     last = tokens.sizes.cumsum()[ranked] - 1
-    starts, ends = found.origins[last + 1 - tokens.sizes[ranked]].tolist(), (found.origins[last] + 1).tolist()
+    starts = found.origins[last + 1 - tokens.sizes[ranked]].tolist()
+    ends = _after_entities(text, (found.origins[last] + 1).tolist())
     terms = _naming_terms(found, clusters, tokens, coverage)[ranked].tolist()
     named = _by_cluster(terms, clusters)
     cluster_of = {term: cluster for cluster, members in named.items() for term in members}

@@ -59,6 +59,12 @@ def test_words_are_readable_and_point_into_the_original(any_model):
     assert words["冠軍"].start == text.index("冠軍")
 
 
+@pytest.mark.parametrize("word", ["冠&#20891;", "&#x51a0;&#x519b;", "冠&#20891"])
+@pytest.mark.parametrize("rest", ["<b>高考", "x&y", "&amp;"])
+def test_a_word_that_ends_in_an_entity_holds_all_of_it(any_model, word, rest):
+    assert (word, 0, len(word)) in [(w.word, w.start, w.end) for w in any_model.explain(word + rest).words]
+
+
 def test_a_word_that_no_training_text_holds_counts_through_similar_words(any_model, news):
     for word, label in [("曲棍球", "体育"), ("除权", "股票"), ("函授", "教育")]:
         assert not any(word in text for text in news[0])
