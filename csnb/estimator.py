@@ -35,6 +35,8 @@ class CSNBClassifier(ClassifierMixin, BaseEstimator):
         segmenter: str = Settings.segmenter,
         seed: int = Settings.seed,
         workers: int | None = None,
+        held_out: bool = Settings.held_out,
+        progress: bool = Settings.progress,
     ) -> None:
         self.method = method
         self.vectors = vectors
@@ -48,6 +50,8 @@ class CSNBClassifier(ClassifierMixin, BaseEstimator):
         self.segmenter = segmenter
         self.seed = seed
         self.workers = workers
+        self.held_out = held_out
+        self.progress = progress
 
     def fit(self, X: Iterable[str], y: Sequence[Any]) -> Self:
         texts = checked_texts(X)

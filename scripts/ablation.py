@@ -1,4 +1,4 @@
-"""Print macro-F1 on the public tasks as Markdown, for plus with one part taken away at a time."""
+"""Print the scores of the public tasks as Markdown, for plus with one part taken away at a time."""
 
 import argparse
 from dataclasses import replace
@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import f1_score
-from tasks import draws
+from tasks import draws, metric
 
+from csnb import evaluate
 from csnb.cli.lists import comma_list
 from csnb.training.examples import Examples
-from csnb.training.plus import train_plus
-from csnb.training.recipe import recipe_for
+from csnb.training.plus.pipeline import train_plus
+from csnb.training.plus.recipe import recipe_for
 from csnb.training.settings import Settings
 
-TASKS = ("titles10@10", "sogou9@10", "titles10", "sogou9")
+TASKS = ("titles10@10", "sogou9@10", "csldcp@few", "titles10", "sogou9", "csldcp")
 NO_VECTORS, NO_CLUSTERS, NO_EXPANSION = {"vector_weight": 0.0}, {"cluster_weight": 0.0}, {"similar_words": 0}
 VARIANTS: dict[str, dict[str, Any]] = {
     "all of plus": {},
@@ -27,17 +27,18 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "keywords alone": NO_VECTORS | NO_CLUSTERS | NO_EXPANSION,
     "no topic words in the vectors": {"topic_words": False},
     "no lead weighting": {"lead": 0},
-    "no class names": {"class_names": False},
+    "no class names": {"name_weight": 0.0},
+    "no focus in the keywords' weights": {"focus_power": 0.0, "idf_power": 1.0},
 }
 
 
-def macro_f1(
-    changes: dict[str, Any], texts: list[str], labels: list[str], test: list[str], truth: list[str]
+def score(
+    task: str, changes: dict[str, Any], texts: list[str], labels: list[str], test: list[str], truth: list[str]
 ) -> float:
     examples = Examples.of(texts, labels)
-    model = train_plus(examples, Settings(held_out=False), replace(recipe_for(examples), **changes))
-    predicted = [label or "" for label in model.predict(test)]
-    return 100 * float(f1_score(truth, predicted, labels=model.labels, average="macro"))
+    recipe = recipe_for(examples.lengths[examples.distinct()], len(examples.labels))
+    model = train_plus(examples, Settings(held_out=False), replace(recipe, **changes))
+    return 100 * float(getattr(evaluate(model, test, truth), metric(task)))
 
 
 def main() -> None:
@@ -45,10 +46,10 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
     parser.add_argument("--tasks", type=comma_list, default=TASKS, metavar="A,B")
     arguments = parser.parse_args()
-    tasks = [draws(arguments.data, task) for task in arguments.tasks]
+    tasks = {task: draws(arguments.data, task) for task in arguments.tasks}
     print("| |", " | ".join(arguments.tasks), "|\n|---|" + "---|" * len(tasks))
     for name, changes in VARIANTS.items():
-        means = [np.mean([macro_f1(changes, *draw) for draw in task]) for task in tasks]
+        means = [np.mean([score(task, changes, *draw) for draw in parts]) for task, parts in tasks.items()]
         print(f"| {name} |", " | ".join(f"{mean:.1f}" for mean in means), "|", flush=True)
 
 

@@ -1,15 +1,20 @@
-"""Print macro-F1 on the public tasks as Markdown, for csnb and its peers. Run it again to resume."""
+"""Print the scores of the public tasks as Markdown, for csnb and its peers. Run it again to resume.
+
+The score is macro-F1, or accuracy on FewCLUE's tasks. `--systems csnb` leaves the slow peers out.
+"""
 
 import argparse
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
-from tasks import TASKS, draws
+from tasks import TASKS, draws, metric
 
+import csnb
 from csnb.cli.lists import comma_list
 from csnb.comparison.corpus import Corpus
 from csnb.comparison.gathering import gather
@@ -44,23 +49,33 @@ def task_splits(folder: Path, task: str, settings: Settings) -> tuple[Corpus, li
     return corpus, [replace(split, tuning=splits[0].tuning) for split in splits]
 
 
+@cache
+def package_digest() -> str:
+    """Of all csnb's code and data, so that any change to them makes its stored runs stale."""
+    package = Path(csnb.__file__).parent
+    paths = sorted([*package.rglob("*.py"), *package.glob("data/*")])
+    return sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+
+
 def system_for(name: str, folder: Path, task: str) -> System:
     if name == "fasttext-plain":
         return replace(SYSTEMS["fasttext"], tune=partial(fast_text.tune, with_vectors=False), uses=SEGMENTING)
     if name == "csnb-raw":
         unlabelled = draws(folder, task.partition("@")[0])[0][0]
-        version = digest(SYSTEMS["csnb"].version(), unlabelled)
+        version = digest(package_digest(), unlabelled)
         return replace(SYSTEMS["csnb"], fit=partial(fit_plus, unlabelled=unlabelled), version=lambda: version)
+    if name in ("csnb", "csnb-paper"):
+        return replace(SYSTEMS[name], version=package_digest)
     return SYSTEMS[{"fasttext-raw": "fasttext", "svm-raw": "svm-vectors"}.get(name, name)]
 
 
-def cells(figures: dict[str, Json]) -> Iterator[tuple[str, str]]:
-    scores = {name: 100 * summary["macro_f1"]["mean"] for name, summary in figures.items()}
+def cells(figures: dict[str, Json], task: str) -> Iterator[tuple[str, str]]:
+    scores = {name: 100 * summary[metric(task)]["mean"] for name, summary in figures.items()}
     for name, score in scores.items():
         yield name, f"{score:.2f}"
         if name == PEERS_WITH_VECTORS[-1] and scores.keys() >= set(PEERS_WITH_VECTORS):
             yield "best with vectors", f"{max(scores[peer] for peer in PEERS_WITH_VECTORS):.2f}"
-        if name in ("csnb", "csnb-raw"):
+        if name.startswith("csnb"):
             yield f"{name} calibration error", f"{figures[name]['calibration_error']['mean']:.3f}"
 
 
@@ -75,7 +90,7 @@ def print_table(arguments: argparse.Namespace) -> None:
             runner = Runner({name: system_for(name, arguments.data, task)}, store, progress=True)
             settings = given if name in COLUMNS_WITH_VECTORS else plain
             figures |= summarise(corpus, splits, runner.outcomes(corpus, splits, settings, task))
-        row = {"task": task, **dict(cells(figures))}
+        row = {"task": task, **dict(cells(figures, task))}
         if index == 0:
             print("|", " | ".join(row), "|\n|" + "---|" * len(row))
         print("|", " | ".join(row.values()), "|", flush=True)

@@ -11,9 +11,10 @@ from threadpoolctl import threadpool_limits
 from csnb.model.loading import STARTER
 from csnb.model.model import Model
 from csnb.readers import read_labelled
+from csnb.training.calibration import Calibration
 from csnb.training.examples import Examples
-from csnb.training.plus import train_plus
-from csnb.training.recipe import recipe_for
+from csnb.training.plus.pipeline import train_plus
+from csnb.training.plus.recipe import recipe_for
 from csnb.training.settings import Settings
 
 CORPORA = Path(__file__).parent.parent / "corpora"
@@ -36,7 +37,11 @@ def build() -> Model:
     examples = Examples.of([*texts, *more_texts], [*labels, *more_labels])
     # Real news shares few terms with these texts, so the vectors count for more and confidence for less.
     recipe = replace(
-        recipe_for(examples), vector_weight=1.3, sharpness=2.6, keywords=30_000, similar_words=60_000
+        recipe_for(examples.lengths, len(examples.labels)),
+        vector_weight=1.3,
+        calibration=Calibration(2.6),
+        keywords=30_000,
+        similar_words=60_000,
     )
     with threadpool_limits(1):
         # Held-out model-written text is far easier than real news, so it cannot calibrate.

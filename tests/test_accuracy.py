@@ -1,37 +1,34 @@
-"""Floors on public news, for the tasks that are quick."""
+"""Floors on public data, for the tasks that are quick. docs/benchmarks.md has the figures."""
 
 import numpy as np
 import pytest
-from sklearn.metrics import f1_score
+from tasks import draws, metric
 
 import csnb
-from csnb.training.metrics import calibration_error
+
+FLOORS = {
+    "sogou9": 92.9,
+    "sogou9@10": 81.5,
+    "titles10": 89.3,
+    "titles10@10": 81.3,
+    "toutiao": 75.7,
+    "tnews": 54.5,
+    "csldcp": 61.3,
+    "csldcp@few": 51.5,
+    "eprstmt": 77.5,
+}
 
 
-@pytest.fixture(scope="module")
-def titles(shared_data):
-    return [csnb.read_labelled(shared_data / f"titles-{part}.jsonl.xz") for part in ("train", "test")]
+@pytest.mark.parametrize("task", FLOORS)
+def test_score_and_calibration(shared_data, task):
+    found = [
+        csnb.evaluate(csnb.train(texts, labels), *test) for texts, labels, *test in draws(shared_data, task)
+    ]
+    assert 100 * np.mean([getattr(each, metric(task)) for each in found]) >= FLOORS[task]
+    has_few_labels = "@" in task or task in ("tnews", "csldcp", "eprstmt")
+    assert np.mean([each.calibration_error for each in found]) <= (0.08 if has_few_labels else 0.03)
 
 
-def scores(model, texts, labels):
-    predicted = np.array([label or "" for label in model.predict(texts)])
-    error = calibration_error(model.predict_proba(texts).max(axis=1), predicted == labels)
-    return f1_score(labels, predicted, labels=model.labels, average="macro"), error
-
-
-def test_all_labels(titles):
-    f1, error = scores(csnb.train(*titles[0]), *titles[1])
-    assert f1 >= 0.885
-    assert error <= 0.03
-
-
-def test_ten_labels_a_class(titles):
-    texts, labels = map(np.array, titles[0])
-    rows = np.concatenate([np.flatnonzero(labels == label)[:10] for label in np.unique(labels)])
-    f1, error = scores(csnb.train(texts[rows], labels[rows]), *titles[1])
-    assert f1 >= 0.74
-    assert error <= 0.08
-
-
-def test_the_starter_model(titles):
-    assert scores(csnb.load().narrowed(set(titles[1][1])), *titles[1])[0] >= 0.75
+def test_the_starter_model(shared_data):
+    [(_, _, texts, labels)] = draws(shared_data, "titles10")
+    assert csnb.evaluate(csnb.load().narrowed(set(labels)), texts, labels).macro_f1 >= 0.83

@@ -14,6 +14,7 @@ import csnb
 ROOT, PACKAGE = Path(__file__).parent.parent, Path(csnb.__file__).parent
 KERNELS = [path for path in sorted(PACKAGE.rglob("*.py")) if path.read_bytes().startswith(b"# cython:")]
 ORACLE_TESTS = [
+    "tests/training/test_solver.py",
     "tests/model/test_decisions.py",
     "tests/scan",
     "tests/text/test_markup.py",

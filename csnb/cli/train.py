@@ -3,7 +3,7 @@
 import sys
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,25 @@ from csnb.cli.word_options import (
 )
 from csnb.errors import CsnbError
 from csnb.model.model import Model
-from csnb.readers import read_dataset, read_seed_words
+from csnb.readers import LabelledStream, ReadOptions, read_seed_words
+from csnb.readers.dataset import LabelledBatch
 from csnb.semantics.keywords import SELECTORS
 from csnb.training.settings import METHODS
 from csnb.training.train import train, train_from_seed_words
+
+
+class _TracedStream(LabelledStream):
+    """Notes where each text came from as training reads it, so that the summary need not read again."""
+
+    def __init__(self, path: str, options: ReadOptions) -> None:
+        super().__init__(path, options)
+        self.sources: list[str] = []
+
+    def __iter__(self) -> Iterator[LabelledBatch]:
+        self.sources = []
+        for batch in super().__iter__():
+            self.sources += batch.sources
+            yield batch
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -65,7 +80,10 @@ def _summary(model: Model, sources: Sequence[object]) -> list[str]:
             f"  conflict: {' = '.join(str(sources[row]) for row in rows)}" for rows in info["first_conflicts"]
         ]
     if info["held_out_f1"] is None:
-        return [*lines, "No held-out F1: there were no labelled texts to spare."]
+        return [
+            *lines,
+            "No held-out F1, and probabilities are estimates: no labelled text was spare.",
+        ]
     return [*lines, f"Held-out macro-F1: {info['held_out_f1']:.3f}, on {info['held_out_texts']:,} texts."]
 
 
@@ -78,6 +96,7 @@ def run(arguments: Namespace) -> None:
     names = ("method", "threshold", "keywords", "selector", "seed", "workers")
     settings: dict[str, Any] = {name: getattr(arguments, name) for name in names}
     settings |= {
+        "progress": True,
         "vectors": chosen_vectors(arguments),
         "synonyms": chosen_synonyms(arguments),
         **segmenter_settings(arguments),
@@ -90,9 +109,9 @@ def run(arguments: Namespace) -> None:
             read_seed_words(arguments.seed_words, arguments.words_encoding), **settings
         )
     else:
-        dataset = read_dataset(arguments.data, reading_options(arguments))
-        print(dataset.report(), file=sys.stderr)
-        model, sources = train(dataset.texts, dataset.labels, **settings), dataset.sources
+        stream = _TracedStream(arguments.data, reading_options(arguments))
+        print(stream.report(), file=sys.stderr)
+        model, sources = train(stream, **settings), stream.sources
     model.save(output)
 
     lines = _summary(model, sources)

@@ -18,6 +18,9 @@ class Decision(Choices):
     """With `open_set`, the margins and priors have one more column, for all that is off topic."""
 
     sharpness: float = 1.0  # the factor on margins before their softmax: an inverse temperature
+    # Each text's factor is divided by its spread (the top margin minus the mean) to this power. One factor
+    # for all would be too sure of texts with much evidence, and not sure enough of those with little.
+    spread_power: float = 0.0
 
     @property
     def width(self) -> int:
@@ -29,7 +32,7 @@ class Decision(Choices):
 
     @cached_property
     def _ranker(self) -> Ranker:
-        return Ranker(self._rivals, self.sharpness, self.priors)
+        return Ranker(self._rivals, self.sharpness, self.spread_power, self.priors)
 
     def _for_rivals(self, offered: list[Any], off_topic: Any, neither: Any) -> tuple[Any, ...]:
         return (*offered, off_topic, neither) if self.open_set else (*offered, neither)
@@ -95,4 +98,4 @@ class Decision(Choices):
         weights = np.zeros(self.width)
         weights[columns] = (probabilities + 1e-300) / (probabilities + 1e-300).sum()
         weights[self._rivals] -= 1 / len(self._rivals)
-        return Subject(min(float(probabilities.sum()), 1), self.sharpness * weights, 0.0)
+        return Subject(min(float(probabilities.sum()), 1), self._ranker.factor(margins) * weights, 0.0)

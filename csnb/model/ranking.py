@@ -6,7 +6,7 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import exp
+from cython.cimports.libc.math import exp, log
 
 Index = cython.typedef(cython.Py_ssize_t)
 Margins = cython.typedef(cython.float[:, ::1])
@@ -23,10 +23,11 @@ class Ranker:
     offered: cython.Py_ssize_t[::1]
     priors: cython.double[::1]
     sharpness: cython.double
+    spread_power: cython.double
 
-    def __init__(self, offered: Any, sharpness: float, priors: Any) -> None:
+    def __init__(self, offered: Any, sharpness: float, spread_power: float, priors: Any) -> None:
         self.offered, self.priors = np.array(offered, np.intp).data, np.array(priors, np.float64).data
-        self.sharpness = sharpness
+        self.sharpness, self.spread_power = sharpness, spread_power
         if not 0 <= min(offered) <= max(offered) < len(priors):
             raise ValueError("a label is offered that is no class")
 
@@ -48,21 +49,26 @@ class Ranker:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def softmax_terms(self, margins: Margins, row: Index) -> tuple[cython.double, cython.double]:
-        """The highest margin of all classes, and the sum of their odds against it."""
+    def softmax_terms(
+        self, margins: Margins, row: Index
+    ) -> tuple[cython.double, cython.double, cython.double]:
+        """The text's factor on margins, the highest of all classes, and the sum of their odds against it."""
         highest: cython.double = margins[row, 0]
+        mean: cython.double = 0
         total: cython.double = 0
         for column in range(len(self.priors)):
             highest = max(highest, margins[row, column])
+            mean += margins[row, column]
+        spread: cython.double = max(highest - mean / len(self.priors), 1e-9)
+        factor: cython.double = self.sharpness * exp(-self.spread_power * log(spread))
         for column in range(len(self.priors)):
-            total += self.odds(margins[row, column], highest)
-        return highest, total
+            total += exp(factor * (margins[row, column] - highest))
+        return factor, highest, total
 
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def odds(self, margin: cython.double, highest: cython.double) -> cython.double:
-        return exp(self.sharpness * (margin - highest))
+    def factor(self, margins: Margins) -> float:
+        """What the first text's margins are multiplied by before their softmax."""
+        self.check(margins.shape[1], len(self.offered) + 1)
+        return self.softmax_terms(margins, 0)[0]
 
     def leaders(self, margins: Margins, names: tuple[Any, ...]) -> list[Any]:
         self.check(margins.shape[1], len(names))
@@ -76,8 +82,8 @@ class Ranker:
             best: Index = self.leader(margins, row)
             probability: cython.double = 0
             if best < len(self.offered):
-                highest, total = self.softmax_terms(margins, row)
-                probability = self.odds(margins[row, self.offered[best]], highest) / total
+                factor, highest, total = self.softmax_terms(margins, row)
+                probability = exp(factor * (margins[row, self.offered[best]] - highest)) / total
             chosen.append(names[best if probability >= least else len(self.offered)])
             confidence.append(probability)
         return chosen, confidence
@@ -88,8 +94,8 @@ class Ranker:
         result = np.empty((margins.shape[0], len(self.offered)))
         probabilities: cython.double[:, ::1] = result
         for row in range(margins.shape[0]):
-            highest, total = self.softmax_terms(margins, row)
+            factor, highest, total = self.softmax_terms(margins, row)
             for i in range(len(self.offered)):
-                probability: cython.double = self.odds(margins[row, self.offered[i]], highest) / total
+                probability: cython.double = exp(factor * (margins[row, self.offered[i]] - highest)) / total
                 probabilities[row, i] = probability if total == total else self.priors[self.offered[i]]
         return result

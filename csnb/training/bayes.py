@@ -22,6 +22,8 @@ def priors(y: IntArray, classes: int) -> FloatArray:
     return (1 + np.bincount(y, minlength=classes)) / (classes + len(y))
 
 
-def strengths(totals: csr_array, scores: FloatArray) -> FloatArray:
+def strengths(totals: csr_array, scores: FloatArray) -> csr_array:
     """How much each feature lifted each class above the mean on that class's texts: (features, classes)."""
-    return totals.toarray() * (scores - scores.mean(axis=1, keepdims=True))
+    cells = totals.tocoo()
+    lifts = scores[cells.row, cells.col] - scores.mean(axis=1, dtype=np.float32)[cells.row]
+    return csr_array(((cells.data * lifts).astype(np.float32), cells.coords), totals.shape)

@@ -1,8 +1,10 @@
 """Labelled texts, checked and numbered, and the folds that keep their repeats together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from math import ceil
+from sys import getsizeof
 from typing import Any
 
 import numpy as np
@@ -11,9 +13,11 @@ from csnb.aliases import BoolArray, IntArray, Label
 from csnb.errors import CsnbError
 from csnb.text.inputs import checked_labels, checked_texts
 from csnb.text.repeats import repeat_groups
+from csnb.training.shelf import Shelf
 
 FOLDS = 5
-_ENOUGH_HELD_OUT = 2000
+MOST_CLASSES = 5000  # the table has a column for each, and needs several terms for each
+_ENOUGH_HELD_OUT, _MOST_HELD_OUT, _MOST_HELD_OUT_CELLS = 2000, 20_000, 25_000_000
 _CONFLICTS_SHOWN = 5
 # Labels with a single text are ids once they pass both limits. Below them lie one example for each
 # class, and the long tail of real classes, where about half have a single text.
@@ -31,9 +35,36 @@ def _refuse_ids(y: IntArray, groups: IntArray, names: list[Label]) -> None:
         )
 
 
+def _numbered(labels: Iterable[Any], count: int) -> tuple[IntArray, list[Label]]:
+    given = checked_labels(labels, count)
+    names = sorted(set(given))
+    if not names:
+        raise CsnbError("There are no texts to train on.")
+    if len(names) == 1:
+        raise CsnbError(f"Every text has the label {names[0]}. Training needs at least two classes.")
+    number = {name: index for index, name in enumerate(names)}
+    y = np.array([number[label] for label in given])
+    if len(names) > MOST_CLASSES:
+        _refuse_ids(y, np.arange(count), names)
+        raise CsnbError(
+            f"There are {len(names):,} classes; the limit is {MOST_CLASSES:,}. Merge or drop the rarest, "
+            "or check the label column (--label-column)."
+        )
+    return y, names
+
+
+def places_in_class(y: IntArray) -> IntArray:
+    """For each text, how many of its class come before it."""
+    order, places = np.argsort(y, kind="stable"), np.empty(len(y), np.intp)
+    places[order] = np.arange(len(y)) - np.searchsorted(y[order], y[order])
+    return places
+
+
 @dataclass(frozen=True, eq=False)
 class Examples:
-    texts: list[str]
+    shelf: Shelf[str]
+    rows: IntArray  # where the texts are on the shelf
+    lengths: IntArray
     y: IntArray  # class numbers
     labels: list[Label]
     groups: IntArray  # repeats share a number; -1 is for a text with no letter or digit
@@ -41,21 +72,29 @@ class Examples:
     @classmethod
     def of(cls, texts: Iterable[str], labels: Iterable[Any]) -> "Examples":
         texts = checked_texts(texts)
-        given = checked_labels(labels, len(texts))
-        names = sorted(set(given))
-        if not texts:
-            raise CsnbError("There are no texts to train on.")
-        if len(names) == 1:
-            raise CsnbError(f"Every text has the label {names[0]}. Training needs at least two classes.")
-        number = {name: index for index, name in enumerate(names)}
-        y = np.array([number[label] for label in given])
-        groups = repeat_groups(["", *texts])[1:] - 1
+        return cls.read(texts, labels, len(texts))
+
+    @classmethod
+    def read(cls, texts: Iterable[str], labels: Iterable[Any], count: int) -> "Examples":
+        """From a stream of `count` checked texts, which is read once, after the labels are checked."""
+        y, names = _numbered(labels, count)
+        shelf, lengths = Shelf[str](getsizeof), []
+
+        def shelved(text: str) -> str:
+            shelf.append(text)
+            lengths.append(len(text))
+            return text
+
+        groups = repeat_groups(chain([""], map(shelved, texts)))[1:] - 1
         _refuse_ids(y, groups, names)
         if empty := sorted(set(y.tolist()) - set(y[groups >= 0].tolist())):
             raise CsnbError(
                 f"Every text of the class {names[empty[0]]} is empty. Add texts or drop the class."
             )
-        return cls(texts, y, names, groups)
+        return cls(shelf, np.arange(count), np.array(lengths), y, names, groups)
+
+    def texts(self) -> Iterator[str]:
+        return map(self.shelf.__getitem__, self.rows.tolist())
 
     def distinct(self) -> IntArray:
         """The first of each class's repeats, without the empty texts."""
@@ -63,21 +102,31 @@ class Examples:
         return firsts[self.groups[firsts] >= 0]
 
     def subset(self, rows: IntArray) -> "Examples":
-        return Examples([self.texts[row] for row in rows], self.y[rows], self.labels, self.groups[rows])
+        return Examples(
+            self.shelf, self.rows[rows], self.lengths[rows], self.y[rows], self.labels, self.groups[rows]
+        )
 
-    def held_out_folds(self, seed: int) -> list[BoolArray]:
-        """Masks of texts to hold out: all five folds of a small set, one of a large set.
+    def shuffled(self, seed: int) -> "Examples":
+        """The distinct texts in a random order, so that any part of a sorted file is a fair sample."""
+        return self.subset(np.random.default_rng(seed).permutation(self.distinct()))
 
-        Repeats stay together, and every class keeps a text to train on.
+    def held_out_folds(self, seed: int, enough: int = _ENOUGH_HELD_OUT) -> list[BoolArray]:
+        """Masks of texts to hold out, for as many folds as it takes to hold out `enough`.
+
+        Repeats stay together, and every class keeps a text to train on. Tiny classes make fewer folds, so
+        that each class lacks a text in every fold, and none competes with better trained ones.
         """
         _, firsts, group_of = np.unique(self.groups, return_index=True, return_inverse=True)
+        count = int(np.clip(np.median(np.bincount(self.y)[self.y]), 2, FOLDS))
+        most = min(_MOST_HELD_OUT, _MOST_HELD_OUT_CELLS // len(self.labels))
+        count = max(count, len(firsts) // most)
         shuffled = np.random.default_rng(seed).permutation(len(firsts))
         fold_of_group = np.empty(len(firsts), np.intp)
         fold_of_group[shuffled[np.argsort(self.y[firsts][shuffled], kind="stable")]] = (
-            np.arange(len(firsts)) % FOLDS
+            np.arange(len(firsts)) % count
         )
         folds = []
-        for fold in range(min(FOLDS, ceil(_ENOUGH_HELD_OUT * FOLDS / len(firsts)))):
+        for fold in range(min(count, ceil(enough * count / len(firsts)))):
             held = fold_of_group[group_of] == fold
             emptied = np.bincount(self.y[~held], minlength=len(self.labels)) == 0
             folds.append(held & ~np.isin(group_of, group_of[emptied[self.y]]))
@@ -89,7 +138,7 @@ class Examples:
         groups, sizes = np.unique(self.groups[distinct], return_counts=True)
         conflicts = groups[sizes > 1]
         return {
-            "texts": len(self.texts),
+            "texts": len(self.y),
             "class_counts": dict(zip(map(str, self.labels), np.bincount(self.y).tolist(), strict=True)),
             "repeats": int((self.groups >= 0).sum()) - len(groups),
             "conflicting_repeats": len(conflicts),

@@ -16,17 +16,21 @@ from csnb.model.model import Model
 from csnb.model.word_scoring import WordScorer
 from csnb.semantics.clusters import NO_ROW, cluster_words
 from csnb.semantics.keywords import select_keywords
+from csnb.semantics.sketches import sketches
 from csnb.text.runs import checked_runs
 from csnb.text.segmenting import Segmenter
 from csnb.threads import map_in_threads
 from csnb.training.bayes import class_totals, log_likelihoods, priors, strengths
-from csnb.training.calibration import held_out_facts
+from csnb.training.calibration import Calibration, HeldOut
 from csnb.training.examples import Examples
 from csnb.training.settings import PAPER_KEYWORDS, Settings
+from csnb.training.shelf import in_parts
 from csnb.vectors.bundled import bundled_vectors
 from csnb.vectors.geometry import membership
 
 DESCRIPTION = "CSNB as published: multinomial naive Bayes on the counts of expanded keyword clusters"
+# Naive Bayes takes each word for fresh evidence, so its own probabilities are far too sure of long texts.
+_TYPICAL = Calibration(sharpness=1.2, spread_power=0.55)
 
 
 def count_words(segmented: Iterable[Sequence[str]]) -> tuple[csr_array, list[str]]:
@@ -72,7 +76,12 @@ def fit_paper(
     return Model(
         scorer=WordScorer(segmenter, list(cluster_of), of_term, likelihoods, np.log(priors(y, len(labels)))),
         decision=Decision(list(labels), priors(y, len(labels))),
-        clusters=TermClusters(of_term, len(keywords), strengths(totals.T, likelihoods).astype(np.float32)),
+        clusters=TermClusters(
+            of_term,
+            len(keywords),
+            strengths(totals.T, likelihoods).toarray(),
+            sketches(of_term, rows[clusters != NO_CLUSTER], vectors.matrix),
+        ),
         segmenter=segmenter,
         info={
             "method": "paper",
@@ -86,23 +95,32 @@ def fit_paper(
     )
 
 
-def words_of(texts: list[str], segmenter: Segmenter, workers: int | None) -> Iterable[list[str]]:
+def words_of(texts: Iterable[str], segmenter: Segmenter, workers: int | None) -> Iterable[list[str]]:
     """Each text's words, in order."""
-    for run in map_in_threads(lambda run: list(map(segmenter.words, run)), checked_runs(texts), workers):
+    runs = (run for part in in_parts(texts) for run in checked_runs(part))
+    for run in map_in_threads(lambda run: list(map(segmenter.words, run)), runs, workers):
         yield from run
 
 
-def train_paper(examples: Examples, settings: Settings) -> Model:
-    counts, vocabulary = count_words(words_of(examples.texts, settings.make_segmenter(), settings.workers))
-    model = fit_paper(counts, vocabulary, examples.y, examples.labels, settings)
-    truth, scores = [], []
+def _held_out(examples: Examples, counts: csr_array, vocabulary: list[str], settings: Settings) -> HeldOut:
+    rows, margins = [np.empty(0, np.intp)], [np.empty((0, len(examples.labels)), np.float32)]
     for held in examples.held_out_folds(settings.seed) if settings.held_out else []:
         try:
             fold = fit_paper(counts[~held], vocabulary, examples.y[~held], examples.labels, settings)
         except CsnbError:  # too few texts are left to give a keyword
             continue
-        truth.append(examples.y[held])
-        scores.append(
-            fold.predict_proba(examples.subset(np.flatnonzero(held)).texts, workers=settings.workers)
-        )
-    return replace(model, info=model.info | held_out_facts(truth, scores))
+        rows.append(np.flatnonzero(held))
+        scores = fold.decision_function(list(examples.subset(rows[-1]).texts()), workers=settings.workers)
+        margins.append(np.where(np.isnan(scores), np.log(fold.decision.priors), scores))
+    return HeldOut(np.concatenate(rows), examples.y[np.concatenate(rows)], np.vstack(margins))
+
+
+def train_paper(examples: Examples, settings: Settings) -> Model:
+    texts = settings.crew(len(examples.y)).steps(examples.texts(), "Segmenting", len(examples.y), "texts")
+    counts, vocabulary = count_words(words_of(texts, settings.make_segmenter(), settings.workers))
+    model = fit_paper(counts, vocabulary, examples.y, examples.labels, settings)
+    held_out = _held_out(examples, counts, vocabulary, settings)
+    decision = _TYPICAL.fitted(held_out).decision(examples.labels, model.decision.priors)
+    return replace(
+        model, decision=decision, info=model.info | {"sharpness": decision.sharpness} | held_out.facts()
+    )

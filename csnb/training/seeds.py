@@ -1,17 +1,27 @@
 """Training with no labelled text: seed words stand in for it, then label the clearest unlabelled texts."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
-from csnb.aliases import Label
+from csnb.aliases import FloatArray, Label
 from csnb.errors import CsnbError
 from csnb.model.model import Model
-from csnb.model.results import NO_LABEL
-from csnb.training.self_training import clearest
+from csnb.training.bayes import priors
+from csnb.training.calibration import Calibration
+from csnb.training.examples import Examples
+from csnb.training.guessing import Guessing, with_guesses
+from csnb.training.plus.assembly import assemble
+from csnb.training.plus.recipe import Recipe, recipe_for
+from csnb.training.plus.workshop import Workshop
+from csnb.training.pool import drawn_from, pool_of
+from csnb.training.sample import Sample
+from csnb.training.settings import Settings
 
-QUOTAS = (50, 300)  # texts a class in each round
-CLEAR_SHARE = 0.6
+CALIBRATION = Calibration(sharpness=4.0)  # real texts lie far closer to the boundaries than seed words do
+_SHARES = (0.3, 0.6)
+_GUESS_WEIGHT = 0.3
 
 
 def seed_texts(seed_words: Iterable[tuple[Label, Iterable[str]]]) -> tuple[list[str], list[Label]]:
@@ -26,12 +36,42 @@ def seed_texts(seed_words: Iterable[tuple[Label, Iterable[str]]]) -> tuple[list[
     return texts, labels
 
 
-def guessed_texts(
-    model: Model, pool: list[str], quota: int, workers: int | None
-) -> tuple[list[str], list[Label]]:
-    """The pool's clearest texts, and the labels that the model gives them."""
-    columns, _, probabilities = model.verdicts(pool, workers=workers)
-    rows = np.flatnonzero(columns != NO_LABEL)
-    guessed = np.bincount(columns[rows], minlength=len(model.labels))
-    chosen, classes = clearest(probabilities[rows], np.minimum(quota, (guessed * CLEAR_SHARE).astype(int)))
-    return [pool[row] for row in rows[chosen]], [model.labels[c] for c in classes]
+def _recipe_for_pool(pool: list[str], classes: int, settings: Settings) -> Recipe:
+    """Guesses are worth far less than labels, so the vectors keep the weight that they have with few."""
+    lengths = np.array([len(text) for text in pool])
+    recipe, few = (
+        recipe_for(lengths, classes, settings.keywords),
+        recipe_for(lengths[: 10 * classes], classes),
+    )
+    return replace(recipe.with_vectors(few.vector_weight / recipe.vector_weight), c=few.c)
+
+
+def train_from_seeds(examples: Examples, settings: Settings, unlabelled: Iterable[str] = ()) -> Model:
+    seeds, classes = examples.shuffled(settings.seed), len(examples.labels)
+    pool_texts = pool_of(drawn_from(unlabelled, settings.seed), seeds)
+    first = recipe = recipe_for(seeds.lengths, classes, settings.keywords)
+    if pool_texts:
+        recipe = _recipe_for_pool(pool_texts, classes, settings)
+    workshop = Workshop.of(seeds, pool_texts, settings, recipe)
+    quick, pool = workshop.fitter.quick(), workshop.more_rows
+    # How many words a class was given says nothing of its size.
+    sample = grown = Sample.of(np.arange(len(seeds.y)), seeds.y, classes).evened(1)
+
+    def refit(sample: Sample) -> FloatArray:
+        return quick.margins(quick.fit(sample, recipe), pool)
+
+    if pool_texts:
+        margins = quick.margins(quick.fit(sample, first), pool)
+        how = Guessing(_SHARES, -np.inf, lambda guessed: np.full(classes, _GUESS_WEIGHT))
+        grown = with_guesses(sample, pool, margins, refit, how)
+        if grown is sample:
+            return train_from_seeds(examples, settings)
+    fit, calibration = workshop.fitter.fit(grown, recipe), CALIBRATION.for_classes(classes)
+    if pool_texts:
+        # A model is sure of its own guesses, right or wrong. So it may be no surer than the seed words were.
+        confidence = calibration.confidence(margins).mean()
+        calibration = calibration.with_mean_confidence(workshop.fitter.margins(fit, pool), confidence)
+    guesses = grown.targets[len(sample.rows) :].indices
+    decision = calibration.decision(examples.labels, priors(guesses, classes))
+    facts = {"unlabelled_used": len(guesses), "held_out_f1": None, "held_out_texts": 0}
+    return workshop.model(*assemble(fit, workshop.fitter, recipe), decision, recipe, facts)

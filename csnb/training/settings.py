@@ -10,12 +10,14 @@ from csnb.semantics.keywords import check_selector
 from csnb.semantics.threshold import Synonyms, calibrate_threshold, synonym_groups
 from csnb.text.segmenting import Segmenter
 from csnb.threads import worker_count
+from csnb.training.crew import Crew
 from csnb.vectors.files import load_vectors
 from csnb.vectors.word_vectors import WordVectors
 
 METHODS = ("plus", "paper")
 PAPER_KEYWORDS = 5000
 _UNCALIBRATED_THRESHOLD = 0.5
+_FEWEST_TEXTS_FOR_PROGRESS = 10_000
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ class Settings:
     segmenter: str = "rjieba"
     seed: int = 0
     workers: int | None = None
-    held_out: bool = True  # False skips the held-out fits: no F1, and plus neither searches nor calibrates
+    held_out: bool = True  # False skips the held-out fits: no F1, no search and no calibration
+    progress: bool = False  # bars on standard error, for a training set that takes a while
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
@@ -54,6 +57,9 @@ class Settings:
         if unknown := sorted(choices.keys() - names):
             raise CsnbError(f"Unknown setting {', '.join(unknown)}. The settings are {', '.join(names)}.")
         return cls(**choices)
+
+    def crew(self, texts: int) -> Crew:
+        return Crew(worker_count(self.workers), self.progress and texts >= _FEWEST_TEXTS_FOR_PROGRESS)
 
     def make_segmenter(self) -> Segmenter:
         return Segmenter.of(self.segmenter, self.stop_words, self.user_words)

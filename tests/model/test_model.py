@@ -21,7 +21,9 @@ HEADLINE = "NBA湖人队主场加时击败对手 球员砍下30分"
 def test_probabilities_are_the_softmax_of_sharpened_margins(model, news):
     margins = model.decision_function(news[0])
     assert margins.shape == (180, 3)
-    expected = softmax(model.decision.sharpness * margins.astype(float), axis=1)
+    margins, decision = margins.astype(float), model.decision
+    spreads = margins.max(axis=1, keepdims=True) - margins.mean(axis=1, keepdims=True)
+    expected = softmax(decision.sharpness * margins / spreads**decision.spread_power, axis=1)
     np.testing.assert_allclose(model.predict_proba(news[0]), expected, atol=1e-9)
     assert model.predict(news[0]) == [model.labels[column] for column in margins.argmax(axis=1)]
     np.testing.assert_allclose(model.decision_function(["？"]), [model.scorer.bias])

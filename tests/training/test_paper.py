@@ -1,7 +1,9 @@
 from collections import Counter
+from random import Random
 
 import numpy as np
 import pytest
+from scipy.special import log_softmax
 from sklearn.metrics import mutual_info_score
 from sklearn.naive_bayes import MultinomialNB
 
@@ -25,7 +27,21 @@ def test_it_is_multinomial_nb_on_merged_counts(paper, news):
     sizes = Counter(labels[20:])
     priors = [(1 + sizes[label]) / (3 + 160) for label in paper.labels]
     oracle = MultinomialNB(alpha=1, class_prior=priors).fit(merged[20:], labels[20:])
-    np.testing.assert_allclose(paper.predict_proba(texts), oracle.predict_proba(merged), atol=1e-9)
+    logs = oracle.predict_log_proba(merged)
+    np.testing.assert_allclose(log_softmax(paper.decision_function(texts), axis=1), logs, atol=1e-4)
+    assert (paper.predict_proba(texts).argmax(axis=1) == logs.argmax(axis=1))[merged.any(axis=1)].all()
+
+
+def test_its_probabilities_are_calibrated(news):
+    random = Random(0)
+    noisy = [random.choice(news[1]) if row % 2 else label for row, label in enumerate(news[1])]
+    long_texts = [
+        "。".join([text, *random.sample(news[0][row // 60 * 60 :][:60], 5)])
+        for row, text in enumerate(news[0])
+    ]
+    model = csnb.train(long_texts, noisy, method="paper")
+    # Two thirds of the labels are right. Naive Bayes itself would say 0.99.
+    assert 0.5 < model.predict_proba(long_texts).max(axis=1).mean() < 0.85
 
 
 def test_its_keywords_have_the_most_mutual_information(paper, news):

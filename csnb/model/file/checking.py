@@ -52,6 +52,7 @@ def _check_decision(decision: Decision | SeveralLabels) -> None:
     _require(0 <= decision.priors.min() <= decision.priors.max() <= 1, "priors")
     if isinstance(decision, Decision):
         _require(_is_within(decision.sharpness, 1 / _LARGEST, _LARGEST), "calibration")
+        _require(_is_within(decision.spread_power, 0, 1), "calibration")
         _require(abs(decision.priors.sum() - 1) < 1e-3, "priors")
     else:
         for part in (decision.slopes, decision.offsets, decision.cuts):

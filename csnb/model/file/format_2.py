@@ -72,7 +72,7 @@ def _scorer(constants: dict[str, Any], arrays: dict[str, Array]) -> ScanScorer |
 
 def _decision_entries(decision: Decision | SeveralLabels) -> tuple[dict[str, Any], dict[str, Array]]:
     if isinstance(decision, Decision):
-        return {"kind": "softmax", "sharpness": decision.sharpness}, {}
+        return {"kind": "softmax", "sharpness": decision.sharpness, "spread_power": decision.spread_power}, {}
     return {"kind": "logistic"}, {
         "slopes": decision.slopes,
         "offsets": decision.offsets,
@@ -85,7 +85,9 @@ def _decision(header: dict[str, Any], arrays: dict[str, Array]) -> Decision | Se
     narrowed_to = None if header["narrowed_to"] is None else tuple(header["narrowed_to"])
     shared = {"open_set": header["open_set"], "narrowed_to": narrowed_to}
     if calibration["kind"] == "softmax":
-        return Decision(classes, priors, calibration["sharpness"], **shared)
+        return Decision(
+            classes, priors, calibration["sharpness"], calibration.get("spread_power", 0.0), **shared
+        )
     if calibration["kind"] != "logistic":
         raise ValueError("its kind of calibration is unknown")
     return SeveralLabels(classes, priors, arrays["slopes"], arrays["offsets"], arrays["cuts"], **shared)

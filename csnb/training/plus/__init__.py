@@ -1,0 +1,1 @@
+"""The default method: from texts to terms, features, a fit and one table."""

@@ -1,0 +1,42 @@
+"""The unlabelled texts that training looks at."""
+
+from collections.abc import Iterable, Iterator
+from heapq import nsmallest
+from itertools import chain
+from random import Random
+
+import numpy as np
+
+from csnb.text.inputs import checked_text, checked_texts
+from csnb.text.markup import blank_markup
+from csnb.text.repeats import repeat_groups
+from csnb.training.examples import Examples
+
+_MOST_HEADLINES, _MOST_CHARACTERS, _LONGEST_TEXT = 60_000, 10_000_000, 5000
+_MOST_CELLS = 20_000_000  # of the pool's margins
+_SHORTEST_CUT = 40
+
+
+def drawn_from(unlabelled: Iterable[str], seed: int) -> list[str]:
+    """A random sample of the texts' beginnings, so that a corpus of any size fits in memory."""
+    stream = unlabelled if isinstance(unlabelled, Iterator) else checked_texts(unlabelled)
+    draw = Random(seed).random
+    beginnings = (checked_text(text)[:_LONGEST_TEXT] for text in stream)
+    return nsmallest(_MOST_HEADLINES, beginnings, key=lambda _: draw())
+
+
+def as_headlines(texts: list[str], labelled: Examples) -> list[str]:
+    longest = max(2 * int(np.median(labelled.lengths)), _SHORTEST_CUT)
+    plain = (blank_markup(text).replace("\0", "").strip() for text in texts)
+    return [text[:longest].partition("\n")[0] for text in plain]
+
+
+def pool_of(texts: list[str], labelled: Examples) -> list[str]:
+    """As many of the texts as are worth their time, with no repeats of the labelled ones or of each other."""
+    if not texts:
+        return []
+    fitting = int(np.searchsorted(np.cumsum([len(text) for text in texts]), _MOST_CHARACTERS))
+    pool = texts[: min(fitting, _MOST_CELLS // len(labelled.labels))]
+    groups = repeat_groups(chain([""], labelled.texts(), pool))
+    firsts = np.unique(groups, return_index=True)[1] - 1 - len(labelled.y)
+    return [pool[index] for index in firsts[firsts >= 0]]
