@@ -28,7 +28,7 @@ def test_quick_run_fills_its_tables(news, tmp_path):
     sections = dict(re.findall(r"## (\w+)\n(.*?)(?=\n## |\Z)", done.stdout, re.DOTALL))
     assert len(re.findall(r"\| (?:goal|floor|\*\*neither\*\*) \|\n", sections["floors"])) == 14
     assert set(re.findall(r"` \| (\d+) \|", sections["readers"])) == {"70"}  # every format gave every text
-    assert len(re.findall(r"\d×", sections["http"])) == 4
+    assert len(re.findall(r"\d×", sections["http"])) == 8
     assert "| errors | 0 |" in sections["soak"]
 
 

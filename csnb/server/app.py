@@ -1,33 +1,21 @@
-"""The routes. They read their own bodies and write their own JSON, which costs less than FastAPI's way."""
+"""The whole service: the API, in front of a FastAPI site that has the page and the OpenAPI description."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-import orjson
-from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, FastAPI, Request, Response
-from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from fastapi.responses import PlainTextResponse
+from fastapi.security import HTTPBearer
 
 from csnb import __version__
-from csnb.errors import CsnbError
 from csnb.model.model import Model
-from csnb.model.results import Prediction
 from csnb.server import schemas
-from csnb.server.requests import DirectRoute, TokenCheck, parse, read_body
+from csnb.server.api import Api
 from csnb.server.settings import ServerSettings
-from csnb.threads import worker_count
 
-# A body this small is classified in about the time that handing it to a thread and back would take.
-INLINE_BYTES = 32 * 2**10
 PAGE = Path(__file__).parent / "page"
-PAGE_FILES = {
-    "/": ("index.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    "/page.js": ("page.js", "text/javascript"),
-    "/phrases.js": ("phrases.js", "text/javascript"),
-}
+MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 PAGE_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
@@ -36,88 +24,60 @@ PAGE_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
+_REFUSED = {"model": schemas.Problem, "description": "Refused: no token (401), too large (413), or invalid"}
+_BUSY = {
+    "model": schemas.Problem,
+    "description": "Busy with other long requests",
+    "headers": {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}},
+}
 
 
-def _json(content: object, status: int = 200) -> Response:
-    # Labels, which are keys in places, may be integers.
-    return Response(orjson.dumps(content, option=orjson.OPT_NON_STR_KEYS), status, None, "application/json")
-
-
-def _result(prediction: Prediction, with_top: bool) -> dict[str, object]:
-    result: dict[str, object] = {"label": prediction.label, "probability": prediction.probability}
-    if with_top:
-        result["top"] = [{"label": label, "probability": share} for label, share in prediction.top]
-    return result
-
-
-def _classify(model: Model, body: bytes) -> Response:
-    asked = parse(body, schemas.ClassifyRequest)
-    # One thread a request: the cores are shared out between requests.
-    predictions = model.classify(
-        asked.texts, top_k=asked.top_k, min_probability=asked.min_probability, workers=1
-    )
-    with_top = asked.top_k > 1
-    return _json({"results": [_result(prediction, with_top) for prediction in predictions]})
-
-
-def _explain(model: Model, body: bytes) -> Response:
-    return _json({"results": [model.explain(text) for text in parse(body, schemas.ExplainRequest).texts]})
-
-
-def _takes(shape: type[schemas.Question]) -> dict[str, Any]:
-    content = {"application/json": {"schema": shape.model_json_schema()}}
-    return {"requestBody": {"required": True, "content": content}}
-
-
-def _add_api(app: FastAPI, model: Model, token: str | None) -> None:
-    threads = CapacityLimiter(worker_count(None) + 1)  # one spare, so that a long batch holds up no other
-    refusal = {
-        "model": schemas.Problem,
-        "description": "Refused: no token (401), too large (413), or invalid",
+def _describe_api(site: FastAPI, has_token: bool) -> None:
+    """`Api` answers these before they get here, so their endpoints are only names and descriptions."""
+    guarded: dict[str, Any] = {
+        "dependencies": [Depends(HTTPBearer(scheme_name="token"))] if has_token else [],
+        "responses": {"4XX": _REFUSED},
     }
 
-    def route(method: str, path: str, **options: Any) -> Callable[..., Any]:
-        guards = [Depends(TokenCheck(token))] if token else []
-        return app.api_route(
-            path, methods=[method], dependencies=guards, responses={"4XX": refusal}, **options
-        )
+    def taking(shape: type[schemas.Question]) -> dict[str, Any]:
+        body = {"required": True, "content": {"application/json": {"schema": shape.model_json_schema()}}}
+        return guarded | {"responses": {"4XX": _REFUSED, 503: _BUSY}, "openapi_extra": {"requestBody": body}}
 
-    post = partial(route, "POST")
-
-    @post("/v1/classify", response_model=schemas.Results, openapi_extra=_takes(schemas.ClassifyRequest))
-    async def classify(request: Request) -> Response:
+    @site.post("/v1/classify", response_model=schemas.Results, **taking(schemas.ClassifyRequest))
+    def classify() -> None:
         """One result a text, in order."""
-        body = await read_body(request)
-        if len(body) <= INLINE_BYTES:
-            return _classify(model, body)
-        return await to_thread.run_sync(_classify, model, body, limiter=threads)
 
-    @post("/v1/explain", response_model=schemas.Explanations, openapi_extra=_takes(schemas.ExplainRequest))
-    async def explain(request: Request) -> Response:
+    @site.post("/v1/explain", response_model=schemas.Explanations, **taking(schemas.ExplainRequest))
+    def explain() -> None:
         """The words that decided each label. `start` and `end` count code points, not UTF-16 units."""
-        return await to_thread.run_sync(_explain, model, await read_body(request), limiter=threads)
 
-    @route("GET", "/v1/model", response_model=schemas.ModelFacts)
-    async def describe_model(_: Request) -> Response:
-        facts = {"labels": model.labels, "fingerprint": model.fingerprint, **model.info}
-        return _json({**facts, "limits": schemas.LIMITS})
+    @site.get("/v1/model", response_model=schemas.ModelFacts, **guarded)
+    def describe_model() -> None:
+        """The model in service."""
 
-    @app.get("/healthz", response_model=schemas.Health)
-    async def health(_: Request) -> Response:
-        return _json({"status": "ok"})
+    @site.get("/metrics", response_class=PlainTextResponse, **guarded | {"responses": {}})
+    def metrics() -> None:
+        """Requests, their latency and texts by label, for Prometheus, summed over the workers."""
+
+    @site.get("/healthz", response_model=schemas.Health)
+    def health() -> None:
+        """Whether the service answers."""
 
 
-def _add_page_file(app: FastAPI, path: str, name: str, media_type: str) -> None:
-    content = (PAGE / name).read_bytes()
+def _add_page_file(site: FastAPI, file: Path) -> None:
+    content = file.read_bytes()
 
     async def page_file(_: Request) -> Response:
-        return Response(content, headers=PAGE_HEADERS, media_type=media_type)
+        return Response(content, headers=PAGE_HEADERS, media_type=MEDIA_TYPES[file.suffix])
 
-    app.add_route(path, page_file, include_in_schema=False)
+    site.add_route("/" + file.name.removesuffix("index.html"), page_file, include_in_schema=False)
 
 
-def create_app(model: Model, settings: ServerSettings) -> FastAPI:
-    app = FastAPI(
+def create_app(
+    current_model: Callable[[], Model], settings: ServerSettings, folder: Path | None = None
+) -> Api:
+    """`current_model` is asked at each request. Workers that share a `folder` share their metrics."""
+    site = FastAPI(
         title="csnb",
         summary="Classify Chinese news.",
         description=f"A body holds at most {schemas.MAX_BODY_BYTES:,} bytes.",
@@ -126,12 +86,8 @@ def create_app(model: Model, settings: ServerSettings) -> FastAPI:
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.router.route_class = DirectRoute
-    app.add_exception_handler(CsnbError, lambda _, error: _json({"detail": str(error)}, 422))
-    if settings.allowed_hosts:
-        app.add_middleware(TrustedHostMiddleware, allowed_hosts=settings.allowed_hosts)
-    _add_api(app, model, settings.token)
-    for path, (name, media_type) in PAGE_FILES.items():
-        _add_page_file(app, path, name, media_type)
-    model.classify(["新闻"])  # so that the event loop never waits for what loads on first use
-    return app
+    _describe_api(site, bool(settings.token))
+    for file in PAGE.iterdir():
+        if file.suffix in MEDIA_TYPES:
+            _add_page_file(site, file)
+    return Api(current_model, settings, folder, site)

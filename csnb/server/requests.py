@@ -1,77 +1,62 @@
-"""Admit, read and check a request. No refusal quotes what was sent."""
+"""Admit and check a request. No refusal quotes what was sent."""
 
-from collections.abc import Callable, Coroutine
+import re
+from functools import cache
 from secrets import compare_digest
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import orjson
-from fastapi import HTTPException, Request, Response
-from fastapi.routing import APIRoute
-from fastapi.security import HTTPBearer
 from pydantic import ValidationError
-from starlette.requests import ClientDisconnect, HTTPConnection
 
-from csnb.server.schemas import MAX_BODY_BYTES, Question
+from csnb.server.schemas import Question
+from csnb.server.settings import ServerSettings
 
 Asked = TypeVar("Asked", bound=Question)
+Headers = dict[bytes, bytes]  # names in lower case
 
 
-class DirectRoute(APIRoute):
-    """Hands the request to each dependency, then to the endpoint.
-
-    FastAPI's injection of parameters would double the service's own time on a small request.
-    """
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        guards = [guard.dependency for guard in self.dependencies if guard.dependency]
-
-        async def handle(request: Request) -> Response:
-            for guard in guards:
-                await guard(request)
-            return await self.endpoint(request)
-
-        return handle
+class Refusal(Exception):
+    def __init__(self, status: int, detail: str, *headers: tuple[bytes, bytes]) -> None:
+        self.status, self.detail, self.headers = status, detail, headers
 
 
-class TokenCheck(HTTPBearer):
-    def __init__(self, token: str) -> None:
-        super().__init__(scheme_name="token", auto_error=False)
-        self._token = token.encode()
+class Access:
+    def __init__(self, settings: ServerSettings) -> None:
+        names = "|".join(map(re.escape, settings.allowed_hosts or ()))
+        self._hosts = re.compile(rf"(?:{names})(?::\d+)?".encode(), re.IGNORECASE) if names else None
+        self._token = (settings.token or "").encode()
 
-    async def __call__(self, request: HTTPConnection) -> None:
-        given = await super().__call__(request)
-        if given is None or not compare_digest(given.credentials.encode(), self._token):
-            message = "Send the service's token in the header Authorization: Bearer TOKEN."
-            raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
+    def check(self, headers: Headers, needs_token: bool) -> None:
+        if self._hosts and not self._hosts.fullmatch(headers.get(b"host", b"")):
+            raise Refusal(400, "Invalid host header. Without a token, only loopback names are answered.")
+        if needs_token and self._token:
+            scheme, _, given = headers.get(b"authorization", b"").partition(b" ")
+            if scheme.lower() != b"bearer":
+                detail = "Send the service's token in the header Authorization: Bearer TOKEN."
+                raise Refusal(401, detail, (b"www-authenticate", b"Bearer"))
+            if not compare_digest(given.strip(), self._token):
+                challenge = b'Bearer error="invalid_token"'
+                raise Refusal(401, "The token is wrong.", (b"www-authenticate", challenge))
 
 
-def _check_size(size: int) -> None:
-    # Starlette's own limit answers in plain text, and does not say what the limit is.
-    if size > MAX_BODY_BYTES:
-        raise HTTPException(413, f"The body is over {MAX_BODY_BYTES:,} bytes. Send fewer texts a request.")
-
-
-async def read_body(request: Request) -> bytes:
-    _check_size(int(request.headers.get("content-length", 0)))
-    chunks, size = [], 0
-    try:
-        async for chunk in request.stream():
-            size += len(chunk)
-            _check_size(size)  # a chunked body declares no length
-            chunks.append(chunk)
-    except ClientDisconnect:
-        raise HTTPException(400, "The body was cut short.") from None
-    return b"".join(chunks)
+@cache
+def _fields(shape: type[Question]) -> dict[str, None]:
+    return dict.fromkeys(shape.model_fields)
 
 
 def parse(body: bytes, shape: type[Asked]) -> Asked:
     try:
-        return shape.model_validate(orjson.loads(body))
+        given = orjson.loads(body)
     except orjson.JSONDecodeError as error:
-        raise HTTPException(422, f"The body must be JSON in UTF-8: {error}.") from None
+        raise Refusal(422, f"The body must be JSON in UTF-8: {error}.") from None
+    # pydantic's extra="forbid" would quote every stray key, even a million of them.
+    if not isinstance(given, dict) or not given.keys() <= _fields(shape).keys():
+        raise Refusal(422, f"body: send an object with no fields but {', '.join(_fields(shape))}.")
+    try:
+        return shape.__pydantic_validator__.validate_python(given)
     except ValidationError as error:
         problems = (
-            f"{'.'.join(map(str, problem['loc'])) or 'body'}: {problem['msg'].removeprefix('Value error, ')}."
+            f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].removeprefix('Value error, ')}."
             for problem in error.errors(include_input=False)
         )
-        raise HTTPException(422, " ".join(problems)) from None
+        raise Refusal(422, " ".join(problems)) from None

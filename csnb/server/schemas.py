@@ -2,14 +2,15 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from csnb.aliases import Label
-from csnb.model.results import Explanation
+from csnb.model.results import NO_KNOWN_WORD, OFF_TOPIC, UNSURE, Explanation, MonitorExplanation
 from csnb.text.inputs import MAX_TEXT_LENGTH
 
 MAX_BODY_BYTES = 16 * 2**20
 MAX_TEXTS = 10_000
+MAX_LABELS = 10_000
 MAX_EXPLAINED_TEXTS = 100
 MAX_EXPLAINED_CHARACTERS = 100_000
 LIMITS = {
@@ -24,13 +25,10 @@ LIMITS = {
 class Question(BaseModel):
     model_config = ConfigDict(strict=True, json_schema_extra={"additionalProperties": False})
 
-    @model_validator(mode="before")
-    @classmethod
-    def _known_fields_only(cls, body: Any) -> Any:
-        # pydantic's extra="forbid" would quote every stray key, even a million of them.
-        if not isinstance(body, dict) or not body.keys() <= cls.model_fields.keys():
-            raise ValueError(f"send an object with no fields but {', '.join(cls.model_fields)}")
-        return body
+    texts: list[str]
+    labels: Annotated[list[Label], Field(max_length=MAX_LABELS, fail_fast=True)] | None = Field(
+        None, description="Choose among these labels only. A parent stands for its children."
+    )
 
 
 class ClassifyRequest(Question):
@@ -56,6 +54,7 @@ class ExplainRequest(Question):
             examples=[["央行宣布下调存款准备金率"]],
         ),
     ]
+    label: Label | None = Field(None, description="Explain this label, not the one that each text gets.")
 
     @field_validator("texts")
     @classmethod
@@ -71,17 +70,28 @@ class Choice(BaseModel):
 
 
 class Result(BaseModel):
-    label: Label | None = Field(description="Null with no evidence, or below min_probability.")
+    label: Label | None = Field(description="Null with no evidence, off topic, or below min_probability.")
     probability: float
+    labels: list[Label] = Field([], description="From a multi-label model: all of them, likeliest first.")
+    probabilities: list[float] = Field([], description="From a multi-label model: those of `labels`.")
+    reason: str | None = Field(
+        None,
+        description="From an open-set or multi-label model: why `label` is null.",
+        json_schema_extra={"enum": [OFF_TOPIC, NO_KNOWN_WORD, UNSURE, None]},
+    )
     top: list[Choice] = Field([], description="Likeliest first. Present when top_k is above 1.")
 
 
-class Results(BaseModel):
+class Answer(BaseModel):
+    model: str = Field(description="The fingerprint of the model that answered.")
+
+
+class Results(Answer):
     results: list[Result]
 
 
-class Explanations(BaseModel):
-    results: list[Explanation]
+class Explanations(Answer):
+    results: list[MonitorExplanation | Explanation]
 
 
 class ModelFacts(BaseModel):

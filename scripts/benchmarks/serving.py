@@ -80,20 +80,30 @@ def _rates(bench: Workbench, servers: list[Server], requests: list[bytes]) -> li
 def http(bench: Workbench) -> str:
     rows = []
     for kind, corpus in bench.kinds.items():
-        peer_command = python("benchmarks.peer_server", corpus.theirs.path)
-        with _running(_our_command(corpus)) as ours, _running(peer_command) as theirs:
+        with (
+            _running(_our_command(corpus)) as ours,
+            _running(python("benchmarks.peer_server", corpus.theirs.path, "ordinary")) as ordinary,
+            _running(python("benchmarks.peer_server", corpus.theirs.path, "own")) as own,
+        ):
             for size in (BATCH, 1):
-                our_rate, their_rate = _rates(bench, [ours, theirs], _requests("/v1/classify", corpus, size))
-                rates = (
-                    f"{our_rate * size:,.0f}",
-                    f"{their_rate * size:,.0f}",
-                    f"{our_rate / their_rate:.2f}×",
-                )
-                rows.append((f"classify {kind}, {size} a request", *rates, ours.memory(), theirs.memory()))
+                rate, *others = _rates(bench, [ours, ordinary, own], _requests("/v1/classify", corpus, size))
+                peers = (f"{other * size:,.0f} ({rate / other:.2f}×)" for other in others)
+                name = f"classify {kind}, {size} a request"
+                rows.append((name, f"{rate * size:,.0f}", *peers, ours.memory(), ordinary.memory()))
             [rate] = _rates(bench, [ours], _requests("/v1/explain", corpus, 1))
             rows.append((f"explain {kind}, 1 a request", f"{rate:,.0f}", "", "", ours.memory(), ""))
-    header = ("texts a second", "csnb", "rjieba + fastText", "csnb's speed", "csnb's MiB", "peer's MiB")
-    return f"{markdown(header, rows)}\n\nThe same server round both models, with {CONNECTIONS} connections."
+    header = (
+        "texts a second",
+        "csnb",
+        "peer in FastAPI",
+        "peer in csnb's server",
+        "csnb's MiB",
+        "peer's MiB",
+    )
+    note = (
+        f"The peer is rjieba + fastText, with csnb's speed against it in brackets. {CONNECTIONS} connections."
+    )
+    return f"{markdown(header, rows)}\n\n{note}"
 
 
 async def _watched_load(server: Server, requests: list[bytes], seconds: float) -> tuple[Load, list[str]]:

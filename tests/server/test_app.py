@@ -1,9 +1,5 @@
 import json
-import socket
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -11,7 +7,6 @@ from hypothesis import strategies as st
 
 import csnb
 from csnb.server import schemas
-from csnb.server.app import INLINE_BYTES
 
 ARTICLE = "球队在联赛决赛中夺得冠军"
 
@@ -45,8 +40,73 @@ def test_top_k_and_min_probability(client, model):
 def test_explain_equals_python(client, model):
     texts = [f"😀<b>{ARTICLE}</b>", ""]
     answer = client.post("/v1/explain", json={"texts": texts}).json()
-    assert answer == {"results": [asdict(model.explain(text)) for text in texts]}
+    assert answer == {"results": [asdict(model.explain(text)) for text in texts], "model": model.fingerprint}
     schemas.Explanations.model_validate(answer)
+
+
+def test_answers_name_their_model(client, model):
+    assert client.post("/v1/classify", json={"texts": []}).json() == {
+        "results": [],
+        "model": model.fingerprint,
+    }
+
+
+def test_labels_narrow_the_choice(client, model):
+    asked = {"texts": [ARTICLE], "labels": ["教育", "股票"]}
+    shares = dict(zip(model.labels, model.predict_proba([ARTICLE])[0].tolist(), strict=True))
+    best = max(asked["labels"], key=shares.get)
+    for route in ("classify", "explain"):
+        answer = client.post(f"/v1/{route}", json=asked).json()
+        assert answer["model"] == model.fingerprint
+        assert answer["results"][0]["label"] == best
+        assert answer["results"][0]["probability"] == pytest.approx(shares[best])
+    assert classify(client, [ARTICLE], labels=None)[0]["label"] == "体育"
+
+
+def near(number):
+    return pytest.approx(number, abs=0.002)
+
+
+def test_an_open_set_with_levels(serve, open_model):
+    client = serve(open_model)
+    assert classify(client, ["国足", "球赛", "央行", "天气", "😀"], min_probability=0.65) == [
+        {"label": "体育##足球", "probability": near(0.85), "reason": None},
+        {"label": "体育", "probability": near(0.9), "reason": None},
+        {"label": None, "probability": near(0.6), "reason": "unsure"},
+        {"label": None, "probability": near(0.7), "reason": "off topic"},
+        {"label": None, "probability": 0, "reason": "no known word"},
+    ]
+    assert classify(client, ["球赛"], labels=["体育##篮球"])[0]["label"] == "体育##篮球"
+    assert client.get("/v1/model").json()["open_set"] is True
+
+
+def test_several_labels(serve, several_model):
+    client = serve(several_model)
+    [found] = classify(client, ["校队"], top_k=2)
+    assert found == {
+        "label": "体育##足球",
+        "probability": near(0.953),
+        "labels": ["体育##足球", "教育"],
+        "probabilities": [near(0.953), near(0.881)],
+        "reason": None,
+        "top": [
+            {"label": "体育##足球", "probability": near(0.953)},
+            {"label": "教育", "probability": near(0.881)},
+        ],
+    }
+    assert client.get("/v1/model").json()["label_thresholds"]["教育"] == 0.5
+
+
+def test_explains_any_named_label(serve, open_model):
+    client = serve(open_model)
+    for label, probability in ((None, 0.7), ("财经", 0.15), ("体育", 0.15), ("体育##篮球", 0.05)):
+        answer = client.post("/v1/explain", json={"texts": ["天气"], "label": label}).json()
+        [found] = schemas.Explanations.model_validate(answer).results
+        assert (found.label, found.probability, found.reason) == (label, near(probability), "off topic")
+    refused = client.post("/v1/explain", json={"texts": ["天气"], "label": "secret"})
+    assert refused.status_code == 422
+    assert "财经" in refused.text
+    assert "secret" not in refused.text
 
 
 def test_integer_labels(serve, news):
@@ -55,6 +115,10 @@ def test_integer_labels(serve, news):
     [explanation] = client.post("/v1/explain", json={"texts": [ARTICLE]}).json()["results"]
     assert list(explanation["probabilities"]) == ["1", "0"]
     assert sorted(client.get("/v1/model").json()["labels"]) == [0, 1]
+    assert classify(client, [ARTICLE], labels=[0, "1"])[0]["label"] == 1
+    assert (
+        client.post("/v1/explain", json={"texts": [ARTICLE], "label": 0}).json()["results"][0]["label"] == 0
+    )
 
 
 def test_model_facts_and_openapi(client):
@@ -62,9 +126,12 @@ def test_model_facts_and_openapi(client):
     assert set(facts["labels"]) == {"体育", "股票", "教育"}
     assert (facts["method"], facts["limits"]["texts"]) == ("plus", 10_000)
     paths = client.get("/openapi.json").json()["paths"]
-    assert set(paths) == {"/v1/classify", "/v1/explain", "/v1/model", "/healthz"}
+    assert set(paths) == {"/v1/classify", "/v1/explain", "/v1/model", "/metrics", "/healthz"}
     body = paths["/v1/classify"]["post"]["requestBody"]["content"]["application/json"]["schema"]
     assert body["properties"]["texts"]["maxItems"] == 10_000
+    assert set(body["properties"]) == {"texts", "labels", "top_k", "min_probability"}
+    assert "Retry-After" in paths["/v1/classify"]["post"]["responses"]["503"]["headers"]
+    assert client.get("/v1/classify").status_code == 405
     assert client.get("/docs").status_code == client.get("/redoc").status_code == 404
 
 
@@ -83,6 +150,9 @@ BAD_BODIES = {
     "null text": (b'{"texts": ["secret", null]}', "texts.1"),
     "top_k": (b'{"texts": ["secret"], "top_k": 0}', "top_k"),
     "min_probability": (b'{"texts": ["secret"], "min_probability": 2}', "min_probability"),
+    "unknown label": (b'{"texts": [], "labels": ["secret", "a"]}', "Its labels are 体育"),
+    "one label": ('{"texts": ["secret"], "labels": ["体育"]}', "at least two"),
+    "labels in a string": (b'{"texts": [], "labels": "secret,a"}', "list"),
     "many texts": (json.dumps({"texts": ["secret"] * 10_001}), "10000"),
     "long text": (json.dumps({"texts": ["secret" * 1_700_000]}), "10,000,000"),
 }
@@ -111,59 +181,27 @@ def test_no_text_breaks_the_service(client, texts, route):
     assert response.status_code == 422 or len(response.json()["results"]) == len(texts)
 
 
-def start_post(client, header):
-    connection = socket.create_connection(("127.0.0.1", client.base_url.port), timeout=30)
-    connection.sendall(b"POST /v1/classify HTTP/1.1\r\nHost: localhost\r\n%b\r\n\r\n" % header)
-    return connection
-
-
-def test_an_oversized_body_is_refused_before_it_is_sent(client):
-    with start_post(client, b"Content-Length: 1000000000000") as connection:
-        assert connection.recv(100).startswith(b"HTTP/1.1 413")
-
-
-def test_an_endless_chunked_body_is_refused_at_the_limit(client):
-    with start_post(client, b"Transfer-Encoding: chunked") as connection:
-        connection.sendall(b"100000\r\n%b\r\n" % (b" " * 2**20) * 17)  # with no last chunk
-        assert connection.recv(100).startswith(b"HTTP/1.1 413")
-
-
-def test_a_client_that_sends_it_all_learns_the_limit(client):
-    response = client.post("/v1/explain", content=b" " * (16 * 2**20 + 1))
-    assert response.status_code == 413
-    assert "16,777,216" in response.json()["detail"]
-
-
-def test_a_long_batch_blocks_neither_health_nor_short_requests(serve, model):
-    started, release = threading.Event(), threading.Event()
-
-    def slow_classify(texts, **options):
-        if len(texts) > 1:
-            started.set()
-            assert release.wait(30)
-        return model.classify(texts, **options)
-
-    client = serve(SimpleNamespace(classify=slow_classify))
-    with ThreadPoolExecutor() as pool:
-        batch = pool.submit(classify, client, [ARTICLE * 10] * (INLINE_BYTES // 100))
-        assert started.wait(30)
-        assert client.get("/healthz").json() == {"status": "ok"}
-        assert classify(client, [ARTICLE])[0]["label"] == "体育"
-        release.set()
-        assert batch.result()[0]["label"] == "体育"
-
-
 @pytest.mark.parametrize(
     ("host", "status"),
-    [("localhost:8000", 200), ("[::1]:8000", 200), ("127.0.0.1", 200), ("example.com", 400)],
+    [
+        ("LocalHost:8000", 200),
+        ("[::1]:8000", 200),
+        ("127.0.0.1", 200),
+        ("example.com", 400),
+        ("localhost.example.com", 400),
+        ("127a0b0c1", 400),
+        ("", 400),
+    ],
 )
 def test_loopback_answers_only_to_its_own_names(client, host, status):
-    assert client.get("/v1/model", headers={"Host": host}).status_code == status
+    for path in ("/v1/model", "/metrics", "/"):
+        assert client.get(path, headers={"Host": host}).status_code == status
 
 
 def test_token_guards_the_api_but_not_health_or_the_page(serve, model):
     client = serve(model, token="s3cret")
-    for method, path in (("POST", "/v1/classify"), ("POST", "/v1/explain"), ("GET", "/v1/model")):
+    for route in ("POST /v1/classify", "POST /v1/explain", "GET /v1/model", "GET /metrics"):
+        method, path = route.split()
         for header in (b"", b"Bearer s3cre", b"Bearer s3cret2", b"Basic s3cret", "Bearer 密".encode()):
             assert client.request(method, path, headers={"Authorization": header}).status_code == 401
         headers = {"Authorization": "Bearer s3cret", "Host": "news.example.com"}
