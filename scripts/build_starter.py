@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 
 import numpy as np
+from themes import CORPORA, Theme, read_lines, read_themes
 from threadpoolctl import threadpool_limits
 
 from csnb.model.loading import STARTER
@@ -17,31 +17,43 @@ from csnb.training.plus.pipeline import train_plus
 from csnb.training.plus.recipe import recipe_for
 from csnb.training.settings import Settings
 
-CORPORA = Path(__file__).parent.parent / "corpora"
-WORDS_A_TEXT = 4
+# Narrow themes go in fewer, longer texts, so that their rarer words do not outweigh the broad lists.
+BROAD_WORDS_A_TEXT, NARROW_WORDS_A_TEXT = 8, 16
+# Real news shares few terms with these texts, so the vectors count for more and confidence for less.
+VECTOR_WEIGHT, SHARPNESS = 1.0, 3.8
+KEYWORDS, SIMILAR_WORDS = 30_000, 50_000  # more would slow every start
+CLUSTER_KEYWORDS = 4000  # more than usual, so that most words of any news have a cluster
 
 
-def word_texts() -> Iterator[tuple[str, str]]:
-    """The topic words, a few of one theme to a text."""
+def narrow_themes() -> list[Theme]:
+    """Those that clearly belong to a starter topic, with that as their subject."""
+    lines = read_lines(CORPORA / "starter_subjects.txt")
+    topic_of = {subject: line[0] for line in lines for subject in line}
+    themes = read_themes("themes/*.txt")
+    return [theme._replace(subject=topic_of[theme.subject]) for theme in themes if theme.subject in topic_of]
+
+
+def word_texts(themes: list[Theme], size: int) -> Iterator[tuple[str, str]]:
+    """Texts and labels: the topic words, a few of one theme to a text."""
     shuffled = Random(0).sample
-    for file in sorted((CORPORA / "topics").glob("*.txt")):
-        for label, *words in filter(None, map(str.split, file.read_text("utf-8").splitlines())):
-            words = shuffled(words, len(words))
-            for start in range(0, len(words), WORDS_A_TEXT):
-                yield "、".join(words[start : start + WORDS_A_TEXT]), label
+    for theme in themes:
+        words = shuffled(theme.words, len(theme.words))
+        for start in range(0, len(words), size):
+            yield "、".join(words[start : start + size]), theme.subject
 
 
 def build() -> Model:
     texts, labels = read_labelled(CORPORA / "news")
-    more_texts, more_labels = zip(*word_texts(), strict=True)
+    broad = word_texts(read_themes("topics/*.txt"), BROAD_WORDS_A_TEXT)
+    more_texts, more_labels = zip(*broad, *word_texts(narrow_themes(), NARROW_WORDS_A_TEXT), strict=True)
     examples = Examples.of([*texts, *more_texts], [*labels, *more_labels])
-    # Real news shares few terms with these texts, so the vectors count for more and confidence for less.
+    usual = recipe_for(examples.lengths, len(examples.labels))
     recipe = replace(
-        recipe_for(examples.lengths, len(examples.labels)),
-        vector_weight=1.3,
-        calibration=Calibration(2.6),
-        keywords=30_000,
-        similar_words=60_000,
+        usual.with_vectors(VECTOR_WEIGHT / usual.vector_weight),
+        calibration=Calibration(SHARPNESS),
+        keywords=KEYWORDS,
+        similar_words=SIMILAR_WORDS,
+        cluster_keywords=CLUSTER_KEYWORDS,
     )
     with threadpool_limits(1):
         # Held-out model-written text is far easier than real news, so it cannot calibrate.

@@ -31,4 +31,4 @@ def test_score_and_calibration(shared_data, task):
 
 def test_the_starter_model(shared_data):
     [(_, _, texts, labels)] = draws(shared_data, "titles10")
-    assert csnb.evaluate(csnb.load().narrowed(set(labels)), texts, labels).macro_f1 >= 0.83
+    assert csnb.evaluate(csnb.load().narrowed(set(labels)), texts, labels).macro_f1 >= 0.839

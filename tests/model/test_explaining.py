@@ -1,4 +1,6 @@
+from collections import Counter
 from itertools import pairwise
+from operator import attrgetter
 
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import csnb
+from csnb.readers import read_texts
 
 pieces = st.sampled_from(
     [
@@ -74,6 +77,36 @@ def test_a_word_that_no_training_text_holds_counts_through_similar_words(any_mod
         assert evidence.via_similar
         assert evidence.cluster == explanation.clusters[0].id
     assert not any_model.explain("高考").words[0].via_similar
+
+
+def test_an_explanation_shows_the_members_nearest_to_the_words_found(any_model):
+    clusters = any_model.strongest_clusters(top=5)["体育"]
+    whole = max(clusters, key=lambda cluster: len(cluster.expansion))
+    explained = map(any_model.explain, reversed(whole.expansion))
+    explanation = next(one for one in explained if len(one.words) == 1)
+    [word], [shown] = explanation.words, explanation.clusters
+    assert shown.expansion[0] == word.word not in whole.expansion[:8]
+    assert set(shown.expansion) <= set(whole.expansion)
+    assert any_model.clusters.sketches is not None
+
+
+def test_the_starter_keeps_unlike_words_in_different_clusters():
+    explanation = csnb.load().explain("美国，要求，总书记，法院，足球，篮球")
+    clusters = [word.cluster for word in explanation.words if word.cluster is not None]
+    assert len(set(clusters)) == len(clusters) >= 5
+
+
+def test_no_cluster_of_the_starter_leads_over_two_in_ten_real_articles(shared_data):
+    texts = list(read_texts(shared_data / "peoples-daily-2020-03.tar.xz"))[::8]
+    leaders = Counter()
+    for explanation in filter(attrgetter("clusters"), map(csnb.load().explain, texts)):
+        totals = {cluster.id: 0 for cluster in explanation.clusters}
+        for word in explanation.words:
+            if word.cluster is not None:
+                totals[word.cluster] += word.contribution
+        leaders.update([("first", explanation.clusters[0].id), ("sum", max(totals, key=totals.get))])
+    assert leaders.total() > 1.8 * len(texts)
+    assert max(leaders.values()) <= 0.2 * len(texts)
 
 
 def test_strongest_clusters_hold_keywords_and_their_expansion(any_model, news):
