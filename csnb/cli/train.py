@@ -22,14 +22,14 @@ from csnb.readers import LabelledStream, ReadOptions, read_seed_words
 from csnb.readers.dataset import LabelledBatch
 from csnb.semantics.keywords import SELECTORS
 from csnb.training.settings import METHODS
-from csnb.training.train import train, train_from_seed_words
+from csnb.training.train import train
 
 
 class _TracedStream(LabelledStream):
     """Notes where each text came from as training reads it, so that the summary need not read again."""
 
-    def __init__(self, path: str, options: ReadOptions) -> None:
-        super().__init__(path, options)
+    def __init__(self, path: str, options: ReadOptions, off_topic: bool) -> None:
+        super().__init__(path, options, off_topic=off_topic)
         self.sources: list[str] = []
 
     def __iter__(self) -> Iterator[LabelledBatch]:
@@ -45,10 +45,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
     parser.add_argument(
-        "--seed-words", metavar="FILE", help="in place of DATA: a class and its words on each line"
+        "--seed-words", metavar="FILE", help="beside or in place of DATA: a class and its words on each line"
     )
     parser.add_argument(
         "--unlabelled", nargs="+", metavar="RAW", help="texts without labels, to learn from too"
+    )
+    parser.add_argument(
+        "--open-set", action="store_true", help="give no label to a text on none of the classes"
     )
     parser.add_argument("--method", choices=METHODS, default=METHODS[0], help="default: %(default)s")
     parser.add_argument("--synonyms", metavar="FILE", help="Cilin, or a group a line; they set the threshold")
@@ -76,9 +79,9 @@ def _summary(model: Model, sources: Sequence[object]) -> list[str]:
         lines.append(
             f"Repeats: {info['repeats']:,}; texts with conflicting labels: {info['conflicting_repeats']:,}."
         )
-        lines += [
-            f"  conflict: {' = '.join(str(sources[row]) for row in rows)}" for rows in info["first_conflicts"]
-        ]
+        for rows in info["first_conflicts"]:
+            places = (str(sources[row]) if row < len(sources) else "a seed word" for row in rows)
+            lines.append(f"  conflict: {' = '.join(places)}")
     if info["held_out_f1"] is None:
         return [
             *lines,
@@ -87,13 +90,32 @@ def _summary(model: Model, sources: Sequence[object]) -> list[str]:
     return [*lines, f"Held-out macro-F1: {info['held_out_f1']:.3f}, on {info['held_out_texts']:,} texts."]
 
 
+def _stream_summary(model: Model, has_stream: bool) -> list[str]:
+    used, share = model.info.get("unlabelled_used"), model.info.get("share_on_topic")
+    if share:
+        return [f"Learnt from {used:,} unlabelled texts, of which about {share:.1%} are on topic."]
+    if model.decision.open_set and not used:
+        too_small = "The unlabelled texts were too few to use. " if has_stream else ""
+        return [f"{too_small}With --open-set --unlabelled, csnb learns from your stream what is off topic."]
+    hint = "Every text will get a label. If your stream holds other topics, train with --open-set."
+    lines = [] if model.decision.open_set else [hint]
+    if has_stream:
+        lines.insert(
+            0,
+            f"Learnt from {used:,} unlabelled texts."
+            if used
+            else "The unlabelled text did not help, so it was left out.",
+        )
+    return lines
+
+
 def run(arguments: Namespace) -> None:
     started = time.perf_counter()
-    if (arguments.data is None) == (arguments.seed_words is None):
-        raise CsnbError("Give labelled DATA or --seed-words FILE, one of the two.")
+    if arguments.data is None and arguments.seed_words is None:
+        raise CsnbError("Give labelled DATA, --seed-words FILE, or both.")
     output = Path(arguments.output)
 
-    names = ("method", "threshold", "keywords", "selector", "seed", "workers")
+    names = ("method", "threshold", "keywords", "selector", "seed", "workers", "open_set")
     settings: dict[str, Any] = {name: getattr(arguments, name) for name in names}
     settings |= {
         "progress": True,
@@ -103,25 +125,19 @@ def run(arguments: Namespace) -> None:
     }
     if arguments.unlabelled:
         settings["unlabelled"] = unlabelled_texts(arguments.unlabelled, reading_options(arguments))
+    if arguments.seed_words is not None:
+        settings["seed_words"] = read_seed_words(arguments.seed_words, arguments.words_encoding)
     sources: Sequence[object] = ()
     if arguments.data is None:
-        model = train_from_seed_words(
-            read_seed_words(arguments.seed_words, arguments.words_encoding), **settings
-        )
+        model = train([], [], **settings)
     else:
-        stream = _TracedStream(arguments.data, reading_options(arguments))
+        stream = _TracedStream(arguments.data, reading_options(arguments), arguments.open_set)
         print(stream.report(), file=sys.stderr)
         model, sources = train(stream, **settings), stream.sources
     model.save(output)
 
     lines = _summary(model, sources)
-    if arguments.unlabelled:
-        used = model.info["unlabelled_used"]
-        lines.append(
-            f"Learnt from {used:,} unlabelled texts."
-            if used
-            else "The unlabelled text did not help, so it was left out."
-        )
+    lines += _stream_summary(model, has_stream=bool(arguments.unlabelled))
     size = f" ({output.stat().st_size / 1e6:.1f} MB)" if output.is_file() else ""
     lines.append(f"Saved {output}{size} in {time.perf_counter() - started:.1f} s.")
     print("\n".join(lines), file=sys.stderr)

@@ -47,6 +47,10 @@ class SeveralLabels(Choices):
         log_odds = self._picker.log_odds(margins)
         return np.where(np.isnan(log_odds), self.priors, logistic(log_odds))[:, self.offered]
 
+    def columns(self, margins: FloatArray) -> list[list[int]]:
+        """`predict`, as the classes' numbers."""
+        return self._picker.pick(margins, tuple(range(self.width)), False)[0]
+
     def predict(self, margins: FloatArray, min_probability: float = 0.0) -> list[Any]:
         if min_probability:
             return self.rank(margins, 1, min_probability).details["labels"]

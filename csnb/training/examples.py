@@ -1,19 +1,21 @@
 """Labelled texts, checked and numbered, and the folds that keep their repeats together."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from math import ceil
 from sys import getsizeof
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from csnb.aliases import BoolArray, IntArray, Label
 from csnb.errors import CsnbError
-from csnb.text.inputs import checked_labels, checked_texts
+from csnb.text.inputs import checked_texts
 from csnb.text.repeats import repeat_groups
 from csnb.training.shelf import Shelf
+from csnb.training.targets import Targets, targets_of
 
 FOLDS = 5
 MOST_CLASSES = 5000  # the table has a column for each, and needs several terms for each
@@ -26,7 +28,7 @@ _MOST_LONE_LABELS, _LARGEST_LONE_SHARE = 100, 0.75
 
 def _refuse_ids(y: IntArray, groups: IntArray, names: list[Label]) -> None:
     """A repeated row adds no text to its label, and a filler such as 0 is only one label among the ids."""
-    pairs = np.unique((groups + 1) * len(names) + y)
+    pairs = np.unique(((groups + 1) * len(names) + y)[y < len(names)])
     lone = np.flatnonzero(np.bincount(pairs % len(names)) == 1)
     if len(lone) > max(_MOST_LONE_LABELS, _LARGEST_LONE_SHARE * len(names)):
         raise CsnbError(
@@ -35,22 +37,13 @@ def _refuse_ids(y: IntArray, groups: IntArray, names: list[Label]) -> None:
         )
 
 
-def _numbered(labels: Iterable[Any], count: int) -> tuple[IntArray, list[Label]]:
-    given = checked_labels(labels, count)
-    names = sorted(set(given))
-    if not names:
-        raise CsnbError("There are no texts to train on.")
-    if len(names) == 1:
-        raise CsnbError(f"Every text has the label {names[0]}. Training needs at least two classes.")
-    number = {name: index for index, name in enumerate(names)}
-    y = np.array([number[label] for label in given])
-    if len(names) > MOST_CLASSES:
-        _refuse_ids(y, np.arange(count), names)
+def _check_class_count(targets: Targets) -> None:
+    if len(targets.labels) > MOST_CLASSES:
+        _refuse_ids(targets.y, np.arange(len(targets.y)), targets.labels)
         raise CsnbError(
-            f"There are {len(names):,} classes; the limit is {MOST_CLASSES:,}. Merge or drop the rarest, "
-            "or check the label column (--label-column)."
+            f"There are {len(targets.labels):,} classes; the limit is {MOST_CLASSES:,}. "
+            "Merge or drop the rarest, or check the label column (--label-column)."
         )
-    return y, names
 
 
 def places_in_class(y: IntArray) -> IntArray:
@@ -65,9 +58,13 @@ class Examples:
     shelf: Shelf[str]
     rows: IntArray  # where the texts are on the shelf
     lengths: IntArray
-    y: IntArray  # class numbers
+    y: IntArray  # class numbers: see `Targets`
     labels: list[Label]
     groups: IntArray  # repeats share a number; -1 is for a text with no letter or digit
+
+    shelf_members: csr_array  # the classes of each text on the shelf
+    several: bool
+    real_count: int  # the texts on the shelf after these are seed words, which are never held out
 
     @classmethod
     def of(cls, texts: Iterable[str], labels: Iterable[Any]) -> "Examples":
@@ -75,9 +72,21 @@ class Examples:
         return cls.read(texts, labels, len(texts))
 
     @classmethod
-    def read(cls, texts: Iterable[str], labels: Iterable[Any], count: int) -> "Examples":
-        """From a stream of `count` checked texts, which is read once, after the labels are checked."""
-        y, names = _numbered(labels, count)
+    def read(
+        cls,
+        texts: Iterable[str],
+        labels: Iterable[Any],
+        count: int,
+        *,
+        seeds: int = 0,
+        open_set: bool = False,
+    ) -> "Examples":
+        """From a stream of `count` checked texts, which is read once, after the labels are checked.
+
+        The last `seeds` of them are seed words.
+        """
+        names, y, members, several = targets = targets_of(labels, count, open_set)
+        _check_class_count(targets)
         shelf, lengths = Shelf[str](getsizeof), []
 
         def shelved(text: str) -> str:
@@ -87,23 +96,35 @@ class Examples:
 
         groups = repeat_groups(chain([""], map(shelved, texts)))[1:] - 1
         _refuse_ids(y, groups, names)
-        if empty := sorted(set(y.tolist()) - set(y[groups >= 0].tolist())):
+        if empty := np.flatnonzero(members[groups >= 0].sum(axis=0) == 0).tolist():
             raise CsnbError(
                 f"Every text of the class {names[empty[0]]} is empty. Add texts or drop the class."
             )
-        return cls(shelf, np.arange(count), np.array(lengths), y, names, groups)
+        return cls(
+            shelf, np.arange(count), np.array(lengths), y, names, groups, members, several, count - seeds
+        )
+
+    def members(self) -> csr_array:
+        """Shape (texts, classes): 1 where the text is in the class."""
+        return self.shelf_members[self.rows]
+
+    def is_real(self) -> BoolArray:
+        return self.rows < self.real_count
+
+    def real(self) -> "Examples":
+        return self.subset(np.flatnonzero(self.is_real()))
 
     def texts(self) -> Iterator[str]:
         return map(self.shelf.__getitem__, self.rows.tolist())
 
     def distinct(self) -> IntArray:
         """The first of each class's repeats, without the empty texts."""
-        firsts = np.sort(np.unique(self.groups * len(self.labels) + self.y, return_index=True)[1])
+        firsts = np.sort(np.unique(self.groups * (len(self.labels) + 1) + self.y, return_index=True)[1])
         return firsts[self.groups[firsts] >= 0]
 
     def subset(self, rows: IntArray) -> "Examples":
-        return Examples(
-            self.shelf, self.rows[rows], self.lengths[rows], self.y[rows], self.labels, self.groups[rows]
+        return replace(
+            self, rows=self.rows[rows], lengths=self.lengths[rows], y=self.y[rows], groups=self.groups[rows]
         )
 
     def shuffled(self, seed: int) -> "Examples":
@@ -127,8 +148,8 @@ class Examples:
         )
         folds = []
         for fold in range(min(count, ceil(enough * count / len(firsts)))):
-            held = fold_of_group[group_of] == fold
-            emptied = np.bincount(self.y[~held], minlength=len(self.labels)) == 0
+            held = (fold_of_group[group_of] == fold) & self.is_real()
+            emptied = np.bincount(self.y[~held], minlength=len(self.labels) + 1) == 0
             folds.append(held & ~np.isin(group_of, group_of[emptied[self.y]]))
         return [held for held in folds if held.any()]
 
@@ -139,7 +160,9 @@ class Examples:
         conflicts = groups[sizes > 1]
         return {
             "texts": len(self.y),
-            "class_counts": dict(zip(map(str, self.labels), np.bincount(self.y).tolist(), strict=True)),
+            "class_counts": dict(
+                zip(map(str, self.labels), self.members().sum(axis=0).astype(int).tolist(), strict=True)
+            ),
             "repeats": int((self.groups >= 0).sum()) - len(groups),
             "conflicting_repeats": len(conflicts),
             "first_conflicts": [

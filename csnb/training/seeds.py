@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
-from csnb.aliases import FloatArray, Label
+from csnb.aliases import FloatArray, IntArray, Label
 from csnb.errors import CsnbError
 from csnb.model.model import Model
+from csnb.text.labels import checked_label_sets
 from csnb.training.bayes import priors
 from csnb.training.calibration import Calibration
 from csnb.training.examples import Examples
@@ -24,10 +27,17 @@ _SHARES = (0.3, 0.6)
 _GUESS_WEIGHT = 0.3
 
 
-def seed_texts(seed_words: Iterable[tuple[Label, Iterable[str]]]) -> tuple[list[str], list[Label]]:
-    """Each word as a text, and each class's words together as one more."""
+def seed_texts(
+    seed_words: Iterable[tuple[Label, Iterable[str]]], given_labels: list[Any]
+) -> tuple[list[str], list[Label]]:
+    """Each word as a text, and each class's words together as one more.
+
+    A file names its classes as text, so beside numbered labels its 3 is their 3.
+    """
+    first = next(chain.from_iterable(checked_label_sets(given_labels[:100], len(given_labels[:100]))), "")
     texts, labels = [], []
     for label, given in seed_words:
+        label = int(label) if isinstance(first, int) and str(label).isdecimal() else label
         words = given.split() if isinstance(given, str) else list(given)
         if not words:
             raise CsnbError(f"The class {label} has no seed words. Give it at least one.")
@@ -36,9 +46,8 @@ def seed_texts(seed_words: Iterable[tuple[Label, Iterable[str]]]) -> tuple[list[
     return texts, labels
 
 
-def _recipe_for_pool(pool: list[str], classes: int, settings: Settings) -> Recipe:
+def recipe_for_pool(lengths: IntArray, classes: int, settings: Settings) -> Recipe:
     """Guesses are worth far less than labels, so the vectors keep the weight that they have with few."""
-    lengths = np.array([len(text) for text in pool])
     recipe, few = (
         recipe_for(lengths, classes, settings.keywords),
         recipe_for(lengths[: 10 * classes], classes),
@@ -51,7 +60,7 @@ def train_from_seeds(examples: Examples, settings: Settings, unlabelled: Iterabl
     pool_texts = pool_of(drawn_from(unlabelled, settings.seed), seeds)
     first = recipe = recipe_for(seeds.lengths, classes, settings.keywords)
     if pool_texts:
-        recipe = _recipe_for_pool(pool_texts, classes, settings)
+        recipe = recipe_for_pool(np.array(list(map(len, pool_texts))), classes, settings)
     workshop = Workshop.of(seeds, pool_texts, settings, recipe)
     quick, pool = workshop.fitter.quick(), workshop.more_rows
     # How many words a class was given says nothing of its size.

@@ -33,6 +33,7 @@ class Settings:
     segmenter: str = "rjieba"
     seed: int = 0
     workers: int | None = None
+    open_set: bool = False  # a text on none of the classes gets no label
     held_out: bool = True  # False skips the held-out fits: no F1, no search and no calibration
     progress: bool = False  # bars on standard error, for a training set that takes a while
 

@@ -2,57 +2,70 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from itertools import chain
 from os import PathLike
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from csnb.aliases import Label, StrPath
+from csnb.aliases import StrPath
 from csnb.errors import CsnbError
 from csnb.model.model import Model
 from csnb.readers import LabelledStream, read_seed_words
+from csnb.text.inputs import check_label_count, checked_texts
+from csnb.text.labels import listed_labels
 from csnb.training.examples import Examples
+from csnb.training.open_set.pipeline import train_open_set
 from csnb.training.paper import train_paper
 from csnb.training.plus.pipeline import train_plus
 from csnb.training.plus.recipe import recipe_for
 from csnb.training.seeds import seed_texts, train_from_seeds
 from csnb.training.settings import Settings
 
+SeedWords = StrPath | Mapping[Any, Iterable[str]]
+
 
 def train(
     texts: Iterable[str] | StrPath | LabelledStream,
-    labels: Iterable[Label] | None = None,
+    labels: Iterable[Any] | None = None,
     *,
+    seed_words: SeedWords | None = None,
     unlabelled: Iterable[str] | None = None,
     **settings: Any,
 ) -> Model:
     """Train a classifier on texts and their labels, or on the labelled data at a path, which is streamed.
 
-    The keywords are the fields of `csnb.training.settings.Settings`.
+    Lists of labels make a multi-label model. The other keywords are the fields of `Settings`.
     """
     chosen = _checked(settings, unlabelled)
-    examples = _examples(texts, labels, chosen)
+    examples = _examples(texts, labels, seed_words, chosen)
+    pool = () if unlabelled is None else unlabelled
+    if not examples.real_count:  # held-out seed words would say nothing about real texts
+        chosen = replace(chosen, held_out=False)
+    if examples.several and chosen.method == "paper":
+        raise CsnbError("The paper's method gives one label a text. For several, use plus.")
 
     def plus(settings: Settings) -> Model:
-        recipe = recipe_for(examples.lengths[examples.distinct()], len(examples.labels), settings.keywords)
-        return train_plus(examples, settings, recipe, () if unlabelled is None else unlabelled)
+        distinct = examples.subset(examples.distinct())
+        lengths = distinct.real().lengths if distinct.is_real().any() else distinct.lengths
+        recipe = recipe_for(lengths, len(examples.labels), settings.keywords)
+        if settings.open_set:
+            return train_open_set(examples, settings, recipe, pool)
+        if not distinct.is_real().any():
+            return train_from_seeds(examples, settings, pool)
+        return train_plus(examples, settings, recipe, pool)
 
-    return _fit(examples, chosen, plus)
+    model = _fit(examples, chosen, plus)
+    if seed_words is None:
+        return model
+    return replace(model, info={"unlabelled_used": 0} | model.info | {"from_seed_words": True})
 
 
 def train_from_seed_words(
-    seed_words: StrPath | Mapping[Any, Iterable[str]],
-    *,
-    unlabelled: Iterable[str] | None = None,
-    **settings: Any,
+    seed_words: SeedWords, *, unlabelled: Iterable[str] | None = None, **settings: Any
 ) -> Model:
     """Train with no labels, from each class's typical words: a mapping, or a file with a class a line."""
-    # Held-out seed words would say nothing about real texts.
-    chosen = replace(_checked(settings, unlabelled), held_out=False)
-    given = seed_words if isinstance(seed_words, Mapping) else read_seed_words(seed_words)
-    seeds, pool = Examples.of(*seed_texts(given.items())), () if unlabelled is None else unlabelled
-    model = _fit(seeds, chosen, lambda settings: train_from_seeds(seeds, settings, pool))
-    return replace(model, info={"unlabelled_used": 0} | model.info | {"from_seed_words": True})
+    return train([], [], seed_words=seed_words, unlabelled=unlabelled, **settings)
 
 
 def _checked(choices: dict[str, Any], unlabelled: object) -> Settings:
@@ -61,18 +74,42 @@ def _checked(choices: dict[str, Any], unlabelled: object) -> Settings:
         raise CsnbError(
             "The paper's method takes no unlabelled text. Train vectors on it with csnb embed, or use plus."
         )
+    if settings.method == "paper" and settings.open_set:
+        raise CsnbError("The paper's method names a class for every text. For an open set, use plus.")
     return settings
 
 
-def _examples(texts: Any, labels: Iterable[Label] | None, settings: Settings) -> Examples:
+def _labelled(
+    texts: Any, labels: Iterable[Any] | None, settings: Settings
+) -> tuple[Iterable[str], list[Any]]:
     if labels is not None:
-        return Examples.of(texts, labels)
-    stream = LabelledStream(texts) if isinstance(texts, str | PathLike) else texts
+        texts, labels = checked_texts(texts), listed_labels(labels)
+        check_label_count(len(labels), len(texts))
+        return texts, labels
+    stream = (
+        LabelledStream(texts, off_topic=settings.open_set) if isinstance(texts, str | PathLike) else texts
+    )
     if not isinstance(stream, LabelledStream):
         raise CsnbError("Give the texts' labels too, or the path of labelled data in place of both.")
     read = (text for batch in stream for text in batch.texts)
-    crew = settings.crew(len(stream))
-    return Examples.read(crew.steps(read, "Reading", len(stream), "texts"), stream.labels, len(stream))
+    return settings.crew(len(stream)).steps(read, "Reading", len(stream), "texts"), stream.labels
+
+
+def _examples(
+    texts: Any, labels: Iterable[Any] | None, seed_words: SeedWords | None, settings: Settings
+) -> Examples:
+    texts, given = _labelled(texts, labels, settings)
+    if seed_words is not None and not isinstance(seed_words, Mapping):
+        seed_words = read_seed_words(seed_words)
+    seeds, seed_labels = seed_texts((seed_words or {}).items(), given)
+    count = len(given) + len(seeds)
+    return Examples.read(
+        chain(texts, checked_texts(seeds)),
+        given + seed_labels,
+        count,
+        seeds=len(seeds),
+        open_set=settings.open_set,
+    )
 
 
 def _fit(examples: Examples, settings: Settings, plus: Callable[[Settings], Model]) -> Model:

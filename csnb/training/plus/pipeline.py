@@ -19,13 +19,14 @@ from csnb.training.plus.workshop import Workshop
 from csnb.training.pool import as_headlines, drawn_from, pool_of
 from csnb.training.sample import Sample
 from csnb.training.settings import Settings
+from csnb.training.several import several_labels
 
 # With more, the rivals seldom win and take long.
 _MOST_TEXTS_TO_SEARCH, _MOST_CELLS_TO_SEARCH = 2000, 200_000
 _EVENING = 0.5  # more helps where classes are steeply skewed, and costs where they are mildly so
 
 
-def _telling_names(labels: list[Label]) -> dict[int, str]:
+def telling_names(labels: list[Label]) -> dict[int, str]:
     """The names that are words, by class. A number or a lone Latin letter says nothing of its class."""
     letters = ("".join(filter(str.isalpha, str(label))) for label in labels)
     return {
@@ -39,14 +40,15 @@ def train_plus(
     examples: Examples, settings: Settings, recipe: Recipe, unlabelled: Iterable[str] = ()
 ) -> Model:
     distinct, classes = examples.shuffled(settings.seed), len(examples.labels)
-    names = _telling_names(examples.labels) if recipe.name_weight else {}
+    names = telling_names(examples.labels) if recipe.name_weight else {}
     drawn = drawn_from(unlabelled, settings.seed)
-    pool_texts = pool_of(as_headlines(drawn, distinct) if recipe.headlines else drawn, distinct)
+    pool_texts = pool_of(as_headlines(drawn, distinct.real()) if recipe.headlines else drawn, distinct)
     workshop = Workshop.of(distinct, [*names.values(), *pool_texts], settings, recipe)
     fitter, (name_rows, pool) = workshop.fitter, np.split(workshop.more_rows, [len(names)])
     texts = len(distinct.y)
     named = Sample.of(name_rows, np.array(list(names), np.intp), classes, recipe.name_weight)
-    sample = (Sample.of(np.arange(texts), distinct.y, classes) + named).evened(_EVENING)
+    sample = Sample(np.arange(texts), distinct.members(), np.ones(texts, np.float32)) + named
+    sample = sample if examples.several else sample.evened(_EVENING)
 
     folds = distinct.held_out_folds(settings.seed) if settings.held_out else []
     searched = texts <= _MOST_TEXTS_TO_SEARCH and texts * classes <= _MOST_CELLS_TO_SEARCH
@@ -66,10 +68,13 @@ def train_plus(
         ready[0] if ready and choice.recipe is recipe else fitted(fitter.crew, grown, choice.recipe)
     )
 
+    facts = {"unlabelled_used": len(grown.rows) - len(sample.rows)}
+    if examples.several:
+        decision, scores = several_labels(distinct, choice.held_out)
+        return workshop.model(scorer, clusters, decision, choice.recipe, facts | scores)
     offsets = head_starts(np.bincount(distinct.y), choice.held_out)
     held_out = choice.held_out.shifted(offsets)
-    decision = recipe.calibration.fitted(held_out).decision(examples.labels, priors(distinct.y, classes))
-    facts = {"unlabelled_used": len(grown.rows) - len(sample.rows), **held_out.facts()}
+    one = recipe.calibration.fitted(held_out).decision(examples.labels, priors(distinct.y, classes))
     return workshop.model(
-        replace(scorer, bias=scorer.bias + offsets), clusters, decision, choice.recipe, facts
+        replace(scorer, bias=scorer.bias + offsets), clusters, one, choice.recipe, facts | held_out.facts()
     )

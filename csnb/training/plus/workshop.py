@@ -13,6 +13,7 @@ from csnb.model.clusters import TermClusters
 from csnb.model.decision import Decision
 from csnb.model.model import Model
 from csnb.model.scoring import ScanScorer
+from csnb.model.several import SeveralLabels
 from csnb.text.segmenting import Segmenter
 from csnb.training.examples import Examples, places_in_class
 from csnb.training.plus.fitting import NO_KEYWORDS, Fitter
@@ -60,7 +61,7 @@ class Workshop:
         self,
         scorer: ScanScorer,
         clusters: TermClusters,
-        decision: Decision,
+        decision: Decision | SeveralLabels,
         recipe: Recipe,
         facts: dict[str, Any],
     ) -> Model:
@@ -77,6 +78,7 @@ class Workshop:
             "threshold_source": self.threshold_source,
             "c": recipe.c,
             "vector_weight": recipe.vector_weight,
-            "sharpness": decision.sharpness,
         }
+        if isinstance(decision, Decision):
+            info["sharpness"] = decision.sharpness
         return Model(scorer, decision, clusters, self.segmenter, info | facts)

@@ -1,0 +1,1 @@
+"""Models that can say "none of my topics"."""

@@ -1,0 +1,148 @@
+"""Learn what is off topic from a stream, of which an unknown share is on topic.
+
+Margins have a last column for off topic. A text's `on_topic` score is its best class's lead over that.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from csnb.aliases import BoolArray, FloatArray, IntArray
+from csnb.model.several import logistic
+from csnb.training.crew import Crew
+from csnb.training.plus.fitting import Fitter
+from csnb.training.plus.recipe import Recipe
+from csnb.training.sample import Sample
+
+FOLDS, NO_FOLD = 3, -1
+_ROUNDS = 2
+# Off-topic texts seldom score as high as these quantiles of the on-topic ones.
+_QUANTILES = np.linspace(0.25, 0.65, 5)
+_SHARE_RANGE = 0.002, 0.95
+_CLEARLY_OFF, _CLEARLY_ON = 0.3, 0.8  # probabilities
+# What each kind of guess weighs at most: all together, in labelled sets; and each, in labelled texts.
+_OFF_TOPIC_WEIGHTS, _ON_TOPIC_WEIGHTS = (3.0, 1.0), (2.0, 0.5)
+_MISSED = 0.2  # with no real stream, this share of on-topic texts is given up to keep others out
+_FEWEST_OFF_TOPIC = 30  # labelled texts that can show by themselves how off-topic texts score
+_LOG_ODDS_A_DEVIATION = 4.0  # of the on-topic texts' scores
+_TYPICAL_DEVIATION, _IMAGINARY_TEXTS = 1.3, 3
+
+
+class Scored(NamedTuple):
+    """Margins from fits that had not seen the texts."""
+
+    held: FloatArray  # of the labelled texts that are in a fold
+    stream: FloatArray
+
+
+class Finding(NamedTuple):
+    sample: Sample  # to fit the model on
+    scored: Scored
+    truth: BoolArray  # (texts, classes + 1), of `scored.held`
+    sharpness: float
+    cut: float  # the score at which a text is as likely on topic as not
+    share: float
+
+
+def on_topic(margins: FloatArray) -> FloatArray:
+    return margins[:, :-1].max(axis=1) - margins[:, -1]
+
+
+def sharpness(scores: FloatArray) -> float:
+    """From the scores of on-topic texts."""
+    squares = ((scores - scores.mean()) ** 2).sum() if len(scores) else 0
+    variance = (squares + _IMAGINARY_TEXTS * _TYPICAL_DEVIATION**2) / (len(scores) + _IMAGINARY_TEXTS)
+    return float(_LOG_ODDS_A_DEVIATION / np.sqrt(variance))
+
+
+def share_on_topic(known: FloatArray, stream: FloatArray) -> float:
+    """If half the on-topic texts pass a score, and a tenth of the stream does, a fifth is on topic."""
+    passing = (stream > np.quantile(known, _QUANTILES)[:, None]).mean(axis=1)
+    return float(passing.sum() / (1 - _QUANTILES).sum())
+
+
+def boundary(log_odds: FloatArray, share: float) -> float:
+    """What to take from the log-odds, so that their probabilities have this mean."""
+    low, high = log_odds.min() - 10, log_odds.max() + 10
+    while high - low > 1e-3:
+        middle = (low + high) / 2
+        low, high = (middle, high) if logistic(log_odds - middle).mean() > share else (low, middle)
+    return float(low)
+
+
+@dataclass(frozen=True, eq=False)
+class Sifter:
+    """Sorts the rows of one stream into on and off topic."""
+
+    fitter: Fitter
+    recipe: Recipe
+    labelled: Sample  # its rows come before the stream's
+    folds: IntArray  # of each of those rows, or NO_FOLD
+    stream: IntArray
+
+    def _guesses(self, rows: IntArray, y: IntArray | int, weights: tuple[float, float]) -> Sample:
+        weight = min(weights[0] * len(self.labelled.rows) / max(len(rows), 1), weights[1])
+        return Sample.of(rows, np.broadcast_to(y, len(rows)), self.labelled.targets.shape[1], weight)
+
+    def all_off_topic(self) -> Sample:
+        """The whole stream, weighing so little that its on-topic texts do not hide the labelled ones."""
+        return self._guesses(self.stream, self.labelled.targets.shape[1] - 1, (1.0, 1.0))
+
+    def clearest(self, margins: FloatArray, probabilities: FloatArray) -> Sample:
+        off, on = probabilities < _CLEARLY_OFF, probabilities > _CLEARLY_ON
+        guesses = self._guesses(self.stream[off], margins.shape[1] - 1, _OFF_TOPIC_WEIGHTS)
+        guesses += self._guesses(self.stream[on], margins[on, :-1].argmax(axis=1), _ON_TOPIC_WEIGHTS)
+        return guesses[guesses.rows.argsort()]
+
+    def scored(self, guesses: Sample) -> Scored:
+        """A fit repeats its own guesses, so each third of the texts is scored by a fit on the others."""
+        held = self.labelled.rows[self.folds != NO_FOLD]
+        rows, folds = np.r_[held, self.stream], np.r_[self.folds[self.folds != NO_FOLD], self.stream % FOLDS]
+        margins = np.empty((len(rows), self.labelled.targets.shape[1]), np.float32)
+
+        def score(fold: int, crew: Crew) -> None:
+            fitter = self.fitter.using(crew)
+            fit = fitter.fit(
+                self.labelled[self.folds != fold] + guesses[guesses.rows % FOLDS != fold], self.recipe
+            )
+            margins[folds == fold] = fitter.margins(fit, rows[folds == fold])
+
+        self.fitter.crew.map(score, range(FOLDS))
+        return Scored(margins[: len(held)], margins[len(held) :])
+
+    def _held_truth(self) -> BoolArray:
+        return self.labelled.targets[self.folds != NO_FOLD].toarray() > 0
+
+    def _known(self, scored: Scored) -> FloatArray:
+        """The scores of the held-out texts that are on topic."""
+        return on_topic(scored.held)[~self._held_truth()[:, -1]]
+
+    def share(self) -> tuple[Scored, float]:
+        """Margins against the whole stream, and how much of it is on topic.
+
+        Later rounds would misjudge the share, since their guesses lean towards the held-out texts.
+        """
+        scored = self.scored(self.all_off_topic())
+        return scored, share_on_topic(self._known(scored), on_topic(scored.stream))
+
+    def by_share(self, start: tuple[Scored, float], rounds: int = _ROUNDS) -> Finding:
+        """The boundary goes where that share of the stream is on topic."""
+        scored, share = start[0], float(np.clip(start[1], *_SHARE_RANGE))
+        sample = self.labelled
+        for done in range(rounds + 1):
+            factor = sharpness(self._known(scored))
+            log_odds = factor * on_topic(scored.stream)
+            cut = boundary(log_odds, share)
+            if done < rounds:
+                guesses = self.clearest(scored.stream, logistic(log_odds - cut))
+                sample, scored = self.labelled + guesses, self.scored(guesses)
+        return Finding(sample, scored, self._held_truth(), factor, cut / factor, share)
+
+    def by_recall(self) -> Finding:
+        """For an imagined stream, which lies further off than real texts, and cannot place the boundary."""
+        found = self.by_share(self.share(), rounds=1)
+        scores, is_off = on_topic(found.scored.held), found.truth[:, -1]
+        if is_off.sum() < _FEWEST_OFF_TOPIC:
+            return found._replace(cut=float(np.quantile(scores[~is_off], _MISSED)))
+        return found._replace(cut=boundary(found.sharpness * scores, 1 - is_off.mean()) / found.sharpness)
