@@ -66,7 +66,7 @@ class CSNBClassifier(ClassifierMixin, BaseEstimator):
         self.progress = progress
 
     def fit(self, X: Iterable[str], y: Sequence[Any]) -> Self:
-        """`y` may also hold a list of labels for each text, or be a table of 0 and 1 with a column a class."""
+        """`y` may also hold a list of labels for each text, or be a table of 0 and 1: (texts, classes)."""
         self._is_table = getattr(y, "ndim", 1) == 2
         given = _rows_as_lists(np.asarray(y)) if self._is_table else listed_labels(y)
         self.model_ = train(X, given, **self.get_params(deep=False))

@@ -33,7 +33,7 @@ def test_answers_as_the_model_does(fitted, model, news):
 def test_defaults_are_those_of_train():
     parameters = inspect.signature(CSNBClassifier).parameters
     shared = [field for field in fields(Settings) if field.name in parameters]
-    assert parameters.keys() == {"unlabelled", *(field.name for field in fields(Settings))}
+    assert parameters.keys() == {"unlabelled", "seed_words", *(field.name for field in fields(Settings))}
     assert all(parameters[field.name].default == field.default for field in shared)
 
 

@@ -79,7 +79,7 @@ def floors(bench: Workbench) -> str:
         _size("the sogou9 model file", ours.path.stat().st_size, theirs.path.stat().st_size, 15, 5, MB),
         _size(
             "peak memory, `csnb classify` on thuc13",
-            articles.all_cores and articles.all_cores.peak_bytes,
+            articles.all_cores.peak_bytes if articles.all_cores else None,
             None,
             300,
             150,

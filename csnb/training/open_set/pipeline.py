@@ -75,9 +75,9 @@ def train_open_set(
     examples: Examples, settings: Settings, recipe: Recipe, unlabelled: Iterable[str] = ()
 ) -> Model:
     distinct, classes, seed = examples.shuffled(settings.seed), len(examples.labels), settings.seed
-    has_known = np.count_nonzero(distinct.real().y < classes) >= _FEWEST_KNOWN
+    has_known = int((distinct.real().y < classes).sum()) >= _FEWEST_KNOWN
     stream = _stream(unlabelled, distinct, seed, has_known and recipe.headlines)
-    lengths, seeds = distinct.real().lengths, np.empty(0, np.intp)
+    lengths, seeds = distinct.real().lengths, distinct.y[:0]
     if not has_known:
         lengths, seeds = np.array(list(map(len, stream)) or _ANY_LENGTH), _seeds_to_imagine(distinct)
         recipe = recipe_for_pool(lengths, classes + 1, settings)
