@@ -8,7 +8,9 @@ if TYPE_CHECKING:
     from csnb.comparison import compare as compare
     from csnb.errors import CsnbError as CsnbError
     from csnb.estimator import CSNBClassifier as CSNBClassifier
+    from csnb.evaluation.audit import audit as audit
     from csnb.evaluation.evaluate import evaluate as evaluate
+    from csnb.evaluation.suggest import suggest as suggest
     from csnb.model.loading import classify as classify
     from csnb.model.loading import load as load
     from csnb.model.model import Model as Model
@@ -24,6 +26,7 @@ _HOMES = {
     "CSNBClassifier": "estimator",
     "CsnbError": "errors",
     "Model": "model.model",
+    "audit": "evaluation.audit",
     "classify": "model.loading",
     "compare": "comparison",
     "embed": "vectors.word2vec",
@@ -31,6 +34,7 @@ _HOMES = {
     "load": "model.loading",
     "load_vectors": "vectors.files",
     "read_labelled": "readers",
+    "suggest": "evaluation.suggest",
     "train": "training.train",
     "train_from_seed_words": "training.train",
 }

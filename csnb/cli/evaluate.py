@@ -1,12 +1,15 @@
 """csnb evaluate"""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
 
+from csnb.bulk.sheets import save_sheet, sheet_format
 from csnb.cli.printing import add_json_option, print_json
 from csnb.cli.reading_options import add_reading_options, reading_options
 from csnb.cli.tables import format_table, printable
-from csnb.evaluation.evaluate import evaluate
+from csnb.evaluation.evaluate import MISTAKES_SHOWN, evaluate
+from csnb.evaluation.questions import offered_answers, question, written
 from csnb.evaluation.report import Evaluation
 from csnb.model.loading import load
 from csnb.model.results import OFF_TOPIC
@@ -14,9 +17,25 @@ from csnb.readers import EMPTY_TEXT, Dataset, read_dataset
 from csnb.readers.report import as_set
 
 
+def _count_or_all(given: str) -> int | None:
+    if given != "all" and not given.isdecimal():
+        raise ArgumentTypeError("give a whole number, or all")
+    return None if given == "all" else int(given)
+
+
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a model file")
     parser.add_argument("data", metavar="DATA", help="labelled texts, in any form that csnb train reads")
+    parser.add_argument(
+        "--mistakes",
+        type=_count_or_all,
+        default=MISTAKES_SHOWN,
+        metavar="N",
+        help="how many to list, or all (default: %(default)s)",
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="SHEET", help="also write every mistake to a sheet: .xlsx, .csv or .jsonl"
+    )
     add_json_option(parser)
     add_reading_options(parser)
 
@@ -45,6 +64,8 @@ def _summary(found: Evaluation) -> str:
         ("calibration error", f"{found.calibration_error:.4f}"),
         ("no label", f"{found.no_label:,}"),
     ]
+    if found.trained_on is not None:
+        rows.append(("seen in training", f"{found.trained_on:,}"))
     return format_table(rows, "<>")
 
 
@@ -87,10 +108,26 @@ def _mistake_table(found: Evaluation) -> str:
 
 def run(arguments: Namespace) -> None:
     model = load(arguments.model)
+    format = arguments.output and sheet_format(arguments.output)
     options, open_set = reading_options(arguments), model.decision.open_set
     dataset = _with_empty_texts(read_dataset(arguments.data, options, off_topic=open_set))
     print(dataset.report(), file=sys.stderr)
-    found = evaluate(model, dataset.texts, dataset.labels, sources=dataset.sources)
+    listed = None if format else arguments.mistakes
+    found = evaluate(model, dataset.texts, dataset.labels, sources=dataset.sources, mistakes=listed)
+    if format:
+        questions = [
+            question(model, dataset.texts[row.index], row.source, written(dataset.labels[row.index]))
+            for row in found.mistakes
+        ]
+        save_sheet(questions, offered_answers(model), arguments.output, format)
+        print(f"Wrote {len(questions):,} mistakes to {arguments.output}.", file=sys.stderr)
+        found = replace(found, mistakes=found.mistakes[: arguments.mistakes])
+    if found.trained_on:
+        print(
+            f"The model was trained on {found.trained_on:,} of these {found.texts:,} texts, "
+            "so the scores are higher than new texts would get.",
+            file=sys.stderr,
+        )
     if found.unknown_labels:
         unknown = printable(", ".join(found.unknown_labels))
         outcome = OFF_TOPIC if open_set else "wrong"

@@ -20,6 +20,8 @@ COMMANDS = {
     "classify": "label texts",
     "train": "train a model from labelled texts or seed words",
     "evaluate": "score a model on labelled texts",
+    "suggest": "write a sheet of the texts most worth labelling",
+    "audit": "find the labels most likely to be wrong",
     "explain": "show the words that decided a label",
     "clusters": "show each class's strongest word clusters",
     "info": "show what a model holds",

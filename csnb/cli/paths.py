@@ -19,6 +19,7 @@ INPUTS = (
     "model",
     "raw",
     "seed_words",
+    "skip",
     "stop_words",
     "synonyms",
     "test",

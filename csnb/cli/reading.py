@@ -9,6 +9,8 @@ from csnb import progress
 from csnb.cli.tables import printable
 from csnb.errors import CsnbError
 from csnb.readers import Batch, ReadOptions, read_batches
+from csnb.readers.fitting_options import holds_sheets
+from csnb.readers.options import DEFAULTS
 
 
 class ColumnNotices:
@@ -44,9 +46,13 @@ def _unlabelled_batches(path: str, options: ReadOptions) -> Iterator[Batch]:
             raise error from None
 
 
-def unlabelled_texts(paths: list[str], options: ReadOptions) -> Iterator[str]:
+def unlabelled_batches(paths: list[str], options: ReadOptions) -> Iterator[Batch]:
     """The options may be meant for the labelled data alone. A file that they do not fit is read without."""
     notices, options = ColumnNotices(), replace(options, label_column=None)
     for path in paths:
-        for batch in notices.watching(path, _unlabelled_batches(path, options)):
-            yield from batch.texts
+        own = DEFAULTS if options != DEFAULTS and holds_sheets(path) else options
+        yield from notices.watching(path, _unlabelled_batches(path, own))
+
+
+def unlabelled_texts(paths: list[str], options: ReadOptions) -> Iterator[str]:
+    return chain.from_iterable(batch.texts for batch in unlabelled_batches(paths, options))

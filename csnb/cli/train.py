@@ -28,7 +28,7 @@ from csnb.training.train import train
 class _TracedStream(LabelledStream):
     """Notes where each text came from as training reads it, so that the summary need not read again."""
 
-    def __init__(self, path: str, options: ReadOptions, off_topic: bool) -> None:
+    def __init__(self, path: list[str], options: ReadOptions, off_topic: bool) -> None:
         super().__init__(path, options, off_topic=off_topic)
         self.sources: list[str] = []
 
@@ -41,7 +41,10 @@ class _TracedStream(LabelledStream):
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "data", nargs="?", metavar="DATA", help="a folder a class, a table, JSONL, an archive..."
+        "data",
+        nargs="*",
+        metavar="DATA",
+        help="folders, tables, sheets...; a later one's label for a text wins",
     )
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
     parser.add_argument(
@@ -111,7 +114,7 @@ def _stream_summary(model: Model, has_stream: bool) -> list[str]:
 
 def run(arguments: Namespace) -> None:
     started = time.perf_counter()
-    if arguments.data is None and arguments.seed_words is None:
+    if not arguments.data and arguments.seed_words is None:
         raise CsnbError("Give labelled DATA, --seed-words FILE, or both.")
     output = Path(arguments.output)
 
@@ -128,7 +131,7 @@ def run(arguments: Namespace) -> None:
     if arguments.seed_words is not None:
         settings["seed_words"] = read_seed_words(arguments.seed_words, arguments.words_encoding)
     sources: Sequence[object] = ()
-    if arguments.data is None:
+    if not arguments.data:
         model = train([], [], **settings)
     else:
         stream = _TracedStream(arguments.data, reading_options(arguments), arguments.open_set)

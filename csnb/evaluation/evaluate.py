@@ -15,6 +15,7 @@ from csnb.model.model import Model
 from csnb.text.inputs import checked_texts
 from csnb.text.labels import checked_label_sets
 from csnb.text.levels import lineage
+from csnb.text.repeats import repeat_digests
 from csnb.training.metrics import calibration_error
 
 MISTAKES_SHOWN = 10
@@ -73,13 +74,14 @@ def evaluate(
     leads_rightly = [
         leader <= true if leader else not true for leader, true in zip(leaders, truth, strict=True)
     ]
-    wrong = np.flatnonzero(np.fromiter(map(frozenset.__ne__, truth, predicted), bool) & (confidence > 0))
+    least = -1 if mistakes is None else 0  # a text with no known word says nothing of its label
+    wrong = np.flatnonzero(np.fromiter(map(frozenset.__ne__, truth, predicted), bool) & (confidence > least))
 
     def mistake(row: int) -> Mistake:
         label, prediction = (",".join(sorted(map(str, names))) for names in (given[row], predicted[row]))
         source = f"text {row}" if sources is None else sources[row]
         return Mistake(
-            ranking.confidence[row], label, prediction, source, listed[row].strip()[:EXCERPT_LENGTH]
+            ranking.confidence[row], label, prediction, source, listed[row].strip()[:EXCERPT_LENGTH], row
         )
 
     return Evaluation(
@@ -89,6 +91,7 @@ def evaluate(
         micro_f1=scores.micro_f1,
         calibration_error=calibration_error(confidence, np.array(leads_rightly) & (confidence > 0)),
         no_label=ranking.labels.count(None),
+        trained_on=None if model.seen is None else int(model.seen.has(repeat_digests(listed)).sum()),
         unknown_labels=unknown,
         classes=scores.classes,
         confusion=_confusion(outcomes, names, open_set),

@@ -30,6 +30,7 @@ class Mistake:
     predicted: str
     source: str
     excerpt: str
+    index: int  # of the text
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Evaluation:
     micro_f1: float  # above the accuracy where some texts got no label, which is no false alarm
     calibration_error: float
     no_label: int
+    trained_on: int | None  # how many of the texts, if the model records its own
     unknown_labels: list[str]  # wrong whatever the model says, but off topic to an open-set model
     classes: list[ClassScores]
     # True class x predicted class, as in `classes`. The last column is "no label", and an open-set model

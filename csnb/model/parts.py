@@ -6,6 +6,7 @@ from typing import Any
 from csnb.model.clusters import TermClusters
 from csnb.model.decision import Decision
 from csnb.model.scoring import ScanScorer
+from csnb.model.seen import SeenTexts
 from csnb.model.several import SeveralLabels
 from csnb.model.word_scoring import WordScorer
 from csnb.text.segmenting import Segmenter
@@ -18,3 +19,4 @@ class Parts:
     clusters: TermClusters
     segmenter: Segmenter
     info: dict[str, Any]
+    seen: SeenTexts | None = None  # None where the training texts are not known

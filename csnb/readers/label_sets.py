@@ -1,6 +1,7 @@
 """From what rows give to their sets of labels. What a cell means may depend on all the others."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from csnb.readers.label_columns import Cells, OwnLabel
@@ -20,9 +21,17 @@ _UNPAIRED = NoLabel(
 )
 
 
+def whole_labels(given: Iterable[OwnLabel]) -> Iterator[str]:
+    for own in given:
+        if isinstance(own, Cells | Listed):
+            yield from whole_labels(own.cells if isinstance(own, Cells) else own.labels)
+        elif isinstance(own, str):
+            yield own
+
+
 def _are_one_hot_lists(given: Counter[OwnLabel]) -> bool:
     """Lists such as [0, 1, 0], all of one length."""
-    lists = [own.labels for own in given if isinstance(own, Listed)]
+    lists = [own.labels for own in given if isinstance(own, Listed) and own.labels]
     lengths = set(map(len, lists))
     return len(lengths) == 1 and min(lengths) > 1 and all(None not in map(as_flag, flags) for flags in lists)
 
@@ -49,14 +58,14 @@ def _joined_levels(levels: list[LabelSet]) -> LabelSet | NoLabel:
 class LabelSets:
     """Made from how many rows give each value."""
 
-    def __init__(self, given: Counter[OwnLabel], separator: str | None) -> None:
+    def __init__(self, given: Counter[OwnLabel], separator: str | None, names_elsewhere: set[str]) -> None:
         strings: Counter[str] = Counter()
         for own, rows in given.items():
             for cell in own.cells if isinstance(own, Cells) else [own]:
                 # A program that wrote a list has separated the labels already.
                 labels = cell.labels if isinstance(cell, Listed) and separator else [cell]
                 strings.update({label: rows for label in labels if isinstance(label, str)})
-        separators = Separators(strings, separator)
+        separators = Separators(strings, separator, names_elsewhere)
         self.remarks, self.doubts = separators.remarks, separators.doubts
         self._parts, self._splits_lists = separators.parts, bool(separator)
         self._has_one_hot_lists = _are_one_hot_lists(given)

@@ -13,7 +13,7 @@ from csnb.readers.label_sets import LabelSet, LabelSets
 from csnb.readers.labels import NoLabel, named
 from csnb.readers.options import ReadOptions
 from csnb.readers.reading import is_unreadable
-from csnb.readers.reasons import EMPTY_TEXT, NO_LABEL, OFF_TOPIC_EXAMPLE, TOTALS, UNDECODABLE
+from csnb.readers.reasons import EMPTY_TEXT, NO_LABEL, TOTALS, UNDECODABLE
 from csnb.readers.report import Skipped
 from csnb.readers.sources.names import stem_and_suffix
 from csnb.readers.survey import Chunk, SurveyedFile
@@ -21,7 +21,6 @@ from csnb.readers.word_lists import read_label_names
 from csnb.text.levels import LEVEL_MARK
 
 _EMPTY = NoLabel(EMPTY_TEXT, "")
-_OFF_TOPIC = NoLabel(OFF_TOPIC_EXAMPLE, "Add texts that have labels.")
 _TOTALS = NoLabel(TOTALS, "")
 _LINES_OF_A_LIST = 20
 
@@ -32,12 +31,11 @@ class Labelling:
     """A text's labels are those that its row gives, or else the name of its class folder."""
 
     def __init__(
-        self, files: list[SurveyedFile], path: str, options: ReadOptions, keeps_off_topic: bool
+        self, files: list[SurveyedFile], path: str, options: ReadOptions, names_elsewhere: set[str]
     ) -> None:
         self.skipped: list[Skipped] = []
         self.has_labels_by_place = False
         self._path, self._options = path, options
-        self._keeps_off_topic = keeps_off_topic
         self._shared: dict[LabelSet, LabelSet] = {}
         self._names = read_label_names(options.label_names) if options.label_names else {}
         articles = [file.is_article for file in files]
@@ -48,7 +46,7 @@ class Labelling:
         for file in files:
             self._yield_to_folder(file)
         given = Counter(chain.from_iterable(chunk.labels for file in files for chunk in file.chunks))
-        self._sets = LabelSets(given, options.label_separator)
+        self._sets = LabelSets(given, options.label_separator, names_elsewhere)
         self.remarks, self.doubts = self._sets.remarks, self._sets.doubts
         self.by_file = [self._file_labels(file) for file in files]
         self.counts: Counter[Any] = Counter(chain.from_iterable(chain.from_iterable(self.by_file)))
@@ -84,8 +82,6 @@ class Labelling:
             if not by_place:
                 return labels
             labels = (by_place,)
-        if not labels and not self._keeps_off_topic:
-            return _OFF_TOPIC
         labels = tuple(SOGOU_CLASSES.get(label, label) for label in labels)
         return self._shared.setdefault(labels, labels)
 
@@ -141,6 +137,8 @@ class Labelling:
             advice = next(entry.advice for entry in faults if entry.reason == reason)
             if reason == NO_LABEL and (column := self._options.label_column):
                 reason, advice = f"no label in {column}", "Fill it in, or correct --label-column."
+            elif reason == NO_LABEL:
+                reason, advice = "no row has a label", "Fill in the label column, and save the file."
             raise CsnbError(f"{path}: {reason}. {advice}")
         if not texts:
             raise CsnbError(f"{path} holds no texts. Name a file of labelled texts, or a folder of classes.")

@@ -124,6 +124,9 @@ class TypedLabels:
         for labels, texts in counts.items():
             self.counts[self._sets[labels]] += texts
 
+    def meaning(self, labels: tuple[str, ...]) -> frozenset[Any]:
+        return frozenset(self._sets[labels])
+
     def of(self, sets: Iterable[tuple[str, ...] | None]) -> list[Any]:
         """None stands for a skipped row, and gives nothing."""
         if self.are_lists:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from csnb.errors import CsnbError
@@ -22,6 +23,11 @@ from csnb.readers.sources.folders import Member, Paths, as_paths, members
 from csnb.readers.sources.streams import Held, allowance_for, decompressed
 
 STANDARD_INPUT = "standard input"
+
+
+def is_pipe(path: str | PathLike[str]) -> bool:
+    """Whether it can be read only once."""
+    return str(path) == "-" or Path(path).is_fifo() or Path(path).is_char_device()
 
 
 def input_members(path: str | PathLike[str], options: ReadOptions) -> Iterator[Member]:

@@ -44,11 +44,11 @@ def _share(known: set[str], compounds: Parts, labels: Counter[str]) -> float:
 class Separators:
     """`parts` has the labels that were split. `remarks` say what was done, and `doubts` what may be wrong."""
 
-    def __init__(self, labels: Counter[str], separator: str | None) -> None:
+    def __init__(self, labels: Counter[str], separator: str | None, names_elsewhere: set[str]) -> None:
         self.parts: Parts = {}
         self.remarks: list[str] = []
         self.doubts: list[str] = []
-        self._labels = labels.copy()
+        self._labels, self._elsewhere = labels.copy(), names_elsewhere
         if separator is None:
             for mark in _LIST_MARKS + _NAME_MARKS:
                 self._try(mark)
@@ -59,9 +59,9 @@ class Separators:
     def _try(self, mark: str) -> None:
         labels, compounds = self._labels, _compounds(self._labels, mark)
         if mark in _LIST_MARKS:
-            known = set(_recurring(labels, compounds)) if compounds else set()
+            known = self._elsewhere.union(_recurring(labels, compounds) if compounds else ())
         else:
-            known = set(labels)
+            known = self._elsewhere.union(labels)
             compounds = {label: parts for label, parts in compounds.items() if not known.isdisjoint(parts)}
         if not compounds:
             return

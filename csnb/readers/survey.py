@@ -56,12 +56,12 @@ class Survey:
     def __init__(self, path: str | PathLike[str], options: ReadOptions, most_held: float) -> None:
         self.held: list[list[list[str]]] | None = []
         self.notes: list[str] = []
-        self._room = most_held
+        self.room = most_held
         self.files = [self._file(member, options) for member in input_members(path, options)]
 
     def _hold(self, texts: list[str]) -> None:
-        self._room -= sum(map(len, texts))
-        if self.held is None or self._room < 0:
+        self.room -= sum(map(len, texts))
+        if self.held is None or self.room < 0:
             self.held = None
         else:
             self.held[-1].append(texts)

@@ -10,6 +10,8 @@ from csnb.aliases import IntArray
 from csnb.text.folding import CODE_POINTS, code_points, fold_characters, from_code_points
 from csnb.text.markup import blank_markup
 
+NO_LETTERS = 0  # the digest of a text that has none
+
 
 @cache
 def _letters() -> IntArray:
@@ -20,13 +22,27 @@ def _letters() -> IntArray:
     return folded * np.strings.isalnum(folded.view("<U1"))
 
 
-def repeat_groups(texts: Iterable[str]) -> IntArray:
+def letters(text: str) -> IntArray:
+    """The code points by which texts are compared."""
+    folded = _letters().take(code_points(blank_markup(text)))
+    return folded[folded != 0]
+
+
+def repeat_digests(texts: Iterable[str]) -> IntArray:
+    """64 bits for each text, which its repeats share. Saved models hold these, so they must not change."""
+
+    def digest(text: str) -> bytes:
+        found = letters(text)
+        return sha1(found.data, usedforsecurity=False).digest()[:8] if len(found) else bytes(8)
+
+    return np.fromiter(map(digest, texts), "S8").view("<u8")
+
+
+def groups_of(digests: IntArray) -> IntArray:
     """A group number for each text, counted from 0 in order of first appearance."""
-    groups: dict[bytes, int] = {}
+    _, firsts, groups = np.unique(digests, return_index=True, return_inverse=True)
+    return firsts.argsort().argsort()[groups]
 
-    def group(text: str) -> int:
-        letters = _letters().take(code_points(blank_markup(text)))
-        digest = sha1(letters[letters != 0].data, usedforsecurity=False).digest()
-        return groups.setdefault(digest, len(groups))
 
-    return np.fromiter(map(group, texts), np.intp)
+def repeat_groups(texts: Iterable[str]) -> IntArray:
+    return groups_of(repeat_digests(texts))

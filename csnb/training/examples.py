@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
 from math import ceil
 from sys import getsizeof
 from typing import Any
@@ -13,7 +12,7 @@ from scipy.sparse import csr_array
 from csnb.aliases import BoolArray, IntArray, Label
 from csnb.errors import CsnbError
 from csnb.text.inputs import checked_texts
-from csnb.text.repeats import repeat_groups
+from csnb.text.repeats import NO_LETTERS, groups_of, repeat_digests
 from csnb.training.shelf import Shelf
 from csnb.training.targets import Targets, targets_of
 
@@ -65,6 +64,7 @@ class Examples:
     shelf_members: csr_array  # the classes of each text on the shelf
     several: bool
     real_count: int  # the texts on the shelf after these are seed words, which are never held out
+    digests: IntArray  # of each text on the shelf
 
     @classmethod
     def of(cls, texts: Iterable[str], labels: Iterable[Any]) -> "Examples":
@@ -94,14 +94,24 @@ class Examples:
             lengths.append(len(text))
             return text
 
-        groups = repeat_groups(chain([""], map(shelved, texts)))[1:] - 1
+        digests = repeat_digests(map(shelved, texts))
+        groups = groups_of(np.insert(digests, 0, NO_LETTERS))[1:] - 1
         _refuse_ids(y, groups, names)
         if empty := np.flatnonzero(members[groups >= 0].sum(axis=0) == 0).tolist():
             raise CsnbError(
                 f"Every text of the class {names[empty[0]]} is empty. Add texts or drop the class."
             )
         return cls(
-            shelf, np.arange(count), np.array(lengths), y, names, groups, members, several, count - seeds
+            shelf,
+            np.arange(count),
+            np.array(lengths),
+            y,
+            names,
+            groups,
+            members,
+            several,
+            count - seeds,
+            digests,
         )
 
     def members(self) -> csr_array:

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from csnb.aliases import StrPath
 from csnb.errors import CsnbError
 from csnb.model.model import Model
+from csnb.model.seen import SeenTexts
 from csnb.readers import LabelledStream, read_seed_words
 from csnb.text.inputs import check_label_count, checked_texts
 from csnb.text.labels import listed_labels
@@ -38,6 +39,8 @@ def train(
     Lists of labels make a multi-label model. The other keywords are the fields of `Settings`.
     """
     chosen = _checked(settings, unlabelled)
+    if labels is None and isinstance(texts, str | PathLike):
+        texts = LabelledStream(texts, off_topic=chosen.open_set)
     examples = _examples(texts, labels, seed_words, chosen)
     pool = () if unlabelled is None else unlabelled
     if not examples.real_count:  # held-out seed words would say nothing about real texts
@@ -55,7 +58,9 @@ def train(
             return train_from_seeds(examples, settings, pool)
         return train_plus(examples, settings, recipe, pool)
 
-    model = _fit(examples, chosen, plus)
+    model = replace(_fit(examples, chosen, plus), seen=SeenTexts.of(examples.digests[: examples.real_count]))
+    if isinstance(texts, LabelledStream):
+        model = replace(model, info=model.info | {"sources": texts.source_counts})
     if seed_words is None:
         return model
     return replace(model, info={"unlabelled_used": 0} | model.info | {"from_seed_words": True})
@@ -86,10 +91,7 @@ def _labelled(
         texts, labels = checked_texts(texts), listed_labels(labels)
         check_label_count(len(labels), len(texts))
         return texts, labels
-    stream = (
-        LabelledStream(texts, off_topic=settings.open_set) if isinstance(texts, str | PathLike) else texts
-    )
-    if not isinstance(stream, LabelledStream):
+    if not isinstance(stream := texts, LabelledStream):
         raise CsnbError("Give the texts' labels too, or the path of labelled data in place of both.")
     read = (text for batch in stream for text in batch.texts)
     return settings.crew(len(stream)).steps(read, "Reading", len(stream), "texts"), stream.labels

@@ -2,7 +2,7 @@
 
 import pickle
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from itertools import chain, islice, zip_longest
 from math import ceil
@@ -16,6 +16,7 @@ from xlsxwriter.exceptions import FileCreateError
 from csnb.bulk.cells import as_text, exact_float
 from csnb.bulk.rows import Column, Layout, Output, Rows
 from csnb.errors import CsnbError
+from csnb.readers.tables.sheets import continuation
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_576, 16_384, 32_767
 _MOST_DIGITS = 15  # Excel rounds longer numbers, which would ruin an id
@@ -42,18 +43,18 @@ def _cell(value: Any) -> Any:
     return as_text(value).encode("utf-8", "replace").decode()
 
 
-def _pieces(cell: Any) -> list[Any]:
+def pieces(cell: Any, longest: int = LONGEST_CELL) -> list[Any]:
     """Excel counts a character outside the basic plane, such as an emoji, as two."""
-    if not isinstance(cell, str) or 2 * len(cell) <= LONGEST_CELL:
+    if not isinstance(cell, str) or 2 * len(cell) <= longest:
         return [cell]
-    step = LONGEST_CELL if max(cell) <= "\uffff" else LONGEST_CELL // 2
+    step = longest if max(cell) <= "\uffff" else longest // 2
     return [cell[start : start + step] for start in range(0, len(cell), step)]
 
 
 def _split(values: Column) -> list[tuple[Any, ...]]:
     """One column of cells, and more for the rest of any text that is too long."""
     cells = map(_cell, values.tolist() if isinstance(values, np.ndarray) else values)
-    return list(zip_longest(*map(_pieces, cells), fillvalue=""))
+    return list(zip_longest(*map(pieces, cells), fillvalue=""))
 
 
 class _Spool:
@@ -74,12 +75,12 @@ class _Spool:
             self._batches += 1
             self.count += len(given)
         self._names = [_cell(name) for name in layout.names()]
-        if any(len(_pieces(name)) > 1 for name in self._names):
+        if any(len(pieces(name)) > 1 for name in self._names):
             raise CsnbError("A column's name is too long for a sheet. Write .jsonl instead.")
 
     def header(self) -> list[str]:
         return [
-            f"{name} ({part})" if part > 1 else name
+            continuation(name, part) if part > 1 else name
             for name, width in zip(self._names, self._widths, strict=True)
             for part in range(1, width + 1)
         ]
@@ -96,7 +97,7 @@ class _Spool:
             yield from zip_longest(*columns, fillvalue="")
 
 
-def _fill(sheet: Any, rows: Iterable[Iterable[Any]], styles: dict[type, Any]) -> None:
+def fill(sheet: Any, rows: Iterable[Iterable[Any]], styles: dict[type, Any]) -> None:
     for number, row in enumerate(rows):
         for column, cell in enumerate(row):
             if not isinstance(cell, str):
@@ -107,7 +108,10 @@ def _fill(sheet: Any, rows: Iterable[Iterable[Any]], styles: dict[type, Any]) ->
                 sheet.write_string(number, column, cell, styles[str])
 
 
-def write(batches: Iterable[Rows], output: Output) -> None:
+def write(
+    batches: Iterable[Rows], output: Output, dress: Callable[[Any, Any, Any], None] | None = None
+) -> None:
+    """`dress` gets the book, each sheet before it is filled, and the style of text."""
     with output.scratch_folder() as folder, (folder / "rows").open("w+b") as file:
         spool = _Spool(batches, file)
         options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
@@ -122,7 +126,9 @@ def write(batches: Iterable[Rows], output: Output) -> None:
             sheet = book.add_worksheet()
             sheet.freeze_panes(1, 0)
             sheet.set_column(0, len(header) - 1, _COLUMN_WIDTH)
-            _fill(sheet, chain([header], islice(rows, MOST_ROWS - 1)), styles)
+            if dress:
+                dress(book, sheet, styles[str])
+            fill(sheet, chain([header], islice(rows, MOST_ROWS - 1)), styles)
         try:
             book.close()
         except FileCreateError as error:

@@ -9,6 +9,7 @@ from csnb.model.decision import Decision
 from csnb.model.file.container import Array
 from csnb.model.parts import Parts
 from csnb.model.scoring import ScanScorer
+from csnb.model.seen import MARK_BYTES
 from csnb.model.several import SeveralLabels
 from csnb.model.word_scoring import WordScorer
 from csnb.scan.kernel import LONGEST_LEAD
@@ -104,6 +105,10 @@ def check(parts: Parts) -> None:
     if (sketches := parts.clusters.sketches) is not None:
         members = np.count_nonzero(of_term != NO_CLUSTER)
         _require(sketches.shape == (members,) and sketches.dtype == np.uint64, "clusters")
+    if (seen := parts.seen) is not None:
+        _require(
+            seen.marks.shape[1:] == (MARK_BYTES,) and seen.marks.dtype == np.uint8, "marks of seen texts"
+        )
     _check_numbers(parts.scorer.bias, (classes,), "bias")
     if isinstance(parts.scorer, ScanScorer):
         _check_scan_scorer(parts.scorer, terms, classes)

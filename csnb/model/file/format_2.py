@@ -9,6 +9,7 @@ from csnb.model.decision import Decision
 from csnb.model.file.container import Array, Contents, laid_out, seal
 from csnb.model.parts import Parts
 from csnb.model.scoring import ScanScorer
+from csnb.model.seen import SeenTexts
 from csnb.model.several import SeveralLabels
 from csnb.model.word_scoring import WordScorer
 from csnb.scan.lexicon import Lexicon, one_a_line
@@ -98,6 +99,8 @@ def pack(parts: Parts) -> bytes:
     calibration, calibration_arrays = _decision_entries(parts.decision)
     if parts.clusters.sketches is not None:
         arrays["cluster_sketches"] = parts.clusters.sketches
+    if parts.seen is not None:
+        arrays["seen_texts"] = parts.seen.marks
     entries, body = laid_out(
         {
             "terms": np.frombuffer(spelling.encode("utf-16-le"), np.uint8),
@@ -137,4 +140,5 @@ def unpack(contents: Contents) -> Parts:
         ),
         segmenter=_segmenter(header["segmenter"]),
         info=header["info"],
+        seen=SeenTexts(arrays["seen_texts"]) if "seen_texts" in arrays else None,
     )

@@ -18,6 +18,7 @@ from csnb.readers.sources.streams import Stream, naming_damage
 from csnb.readers.tables.columns import listed
 from csnb.readers.tables.headers import known_header
 from csnb.readers.tables.rows import SAMPLE_ROWS, NumberedRows, table_batches
+from csnb.readers.tables.sheets import CHOICES_SHEET
 
 
 def _cell_text(cell: Any) -> str:
@@ -62,7 +63,7 @@ def _has_header(sheet: Any, options: ReadOptions) -> bool:
 def _filled_sheets(book: CalamineWorkbook, name: str, wanted: str | None) -> list[Any]:
     if wanted not in (None, *book.sheet_names):
         raise CsnbError(f"{name}: no sheet {wanted} among {listed(book.sheet_names)}. Correct --sheet.")
-    titles = book.sheet_names if wanted is None else [wanted]
+    titles = [title for title in book.sheet_names if title != CHOICES_SHEET] if wanted is None else [wanted]
     return [sheet for title in titles if (sheet := _sheet(book, title)).start is not None]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -10,6 +11,7 @@ from csnb.readers.cells import trimmed
 from csnb.readers.labels import NoLabel
 from csnb.readers.options import ReadOptions
 from csnb.readers.tables.predictions import is_reviewers, predicted_columns, predictions_only
+from csnb.readers.tables.sheets import continuations
 
 # Each role has its sure names, then those that count only in the absence of a sure one.
 _TITLES = ("title headline contenttitle 标题 標題 题目 題目",)
@@ -130,7 +132,8 @@ def choose_columns(names: Sequence[str], options: ReadOptions, where: str) -> Co
     label = label_column(names, options)
     if options.text_column is not None:
         return Columns(named_text_columns(names, str(options.text_column), where), label)
-    unclaimed = ["" if index == label else name for index, name in enumerate(names)]
+    claimed = {label, *chain.from_iterable(continuations(names).values())}
+    unclaimed = ["" if index in claimed else name for index, name in enumerate(names)]
     titles, bodies = _having_role(unclaimed, _TITLES), _having_role(unclaimed, _BODIES)
     if not titles + bodies:
         bodies = [index for index, name in enumerate(unclaimed) if ends_as_text_column(name)]

@@ -9,6 +9,7 @@ from csnb.readers.labels import NoLabel
 from csnb.readers.limits import BATCH_CHARACTERS, BATCH_ROWS, MAX_ROW_LENGTH, row_too_long
 from csnb.readers.options import ReadOptions
 from csnb.readers.tables.layouts import find_layout
+from csnb.readers.tables.sheets import continuations, is_sheet, undefused
 
 SAMPLE_ROWS = 1000
 
@@ -45,6 +46,7 @@ class Table:
         self.first_rows = sample[first_row:]
         self._header = sample[first_row - 1][1].copy() if first_row else []
         self._place, self._delimiter = f"{name}, {unit}", delimiter
+        self._continuations = continuations(self.names)
 
     def _fitted(self, number: int, row: list[str]) -> list[str]:
         """A row with one cell for each name."""
@@ -71,9 +73,15 @@ class Table:
                 if list(row[: len(self._header)]) == self._header:
                     texts[index] = ""
 
+    def _whole_cells(self, cells: list[Sequence[str]], column: int) -> Sequence[str]:
+        parts = [cells[part] for part in (column, *self._continuations.get(column, ()))]
+        if self._delimiter and is_sheet(self.names):
+            parts = list(map(undefused, parts))
+        return parts[0] if len(parts) == 1 else list(map("".join, zip(*parts, strict=True)))
+
     def from_columns(self, numbers: Sequence[int], cells: list[Sequence[str]]) -> Batch:
         text, label = self._chosen
-        texts = joined_texts([cells[column] for column in text])
+        texts = joined_texts([self._whole_cells(cells, column) for column in text])
         self._blank_repeated_headers(texts, cells)
         return Batch(
             texts,
