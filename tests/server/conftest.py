@@ -13,7 +13,9 @@ from csnb.server.settings import ServerSettings
 @contextmanager
 def serving(model, **settings):
     """A real server on a free loopback port, and a client of it."""
-    config = uvicorn.Config(create_app(lambda: model, ServerSettings(**settings)), log_config=None, ws="none")
+    config = uvicorn.Config(
+        create_app(lambda: model, ServerSettings(**settings)), log_config=None, ws="none", lifespan="off"
+    )
     server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
