@@ -97,10 +97,11 @@ class Api:
                 return await self._site(scope, receive, send)
             content = await route.answer(body)
             status, fields = 200, [(b"content-type", route.media_type)]
-        except (Refusal, CsnbError) as error:
-            refusal = error if isinstance(error, Refusal) else Refusal(422, str(error))
+        except Refusal as refusal:
             content = to_json({"detail": refusal.detail})
             status, fields = refusal.status, [(b"content-type", JSON), *refusal.headers]
+        except CsnbError as error:
+            status, fields, content = 422, [(b"content-type", JSON)], to_json({"detail": str(error)})
         finally:
             body.place.release()
             if route is not None:

@@ -1,5 +1,6 @@
 """The peer behind HTTP, in csnb's own server or in an ordinary FastAPI one: MODEL own|ordinary PORT"""
 
+import gc
 import sys
 from typing import Any, cast
 
@@ -52,6 +53,7 @@ def ordinary_app(model: Any, _: ServerSettings) -> FastAPI:
 
 
 def main(path: str, server: str, port: str) -> None:
+    gc.set_threshold(100_000)  # as the csnb command does
     settings = ServerSettings(port=int(port))
     app = {"own": own_app, "ordinary": ordinary_app}[server](fasttext.load_model(path), settings)
     uvicorn.Server(configured(lambda: app, settings)).run()

@@ -124,7 +124,7 @@ def test_a_failure_clears_the_last_answer(open_page, client):
 
 
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1180, "height": 720}
-LONG = "今天，明天。\n" * 300 + "国足" + "\n今天，明天。" * 300
+LONG = "今天，明天。\n" * 300 + "球赛" + "\n今天，明天。" * 300
 
 
 @pytest.mark.parametrize("viewport", [PHONE, DESKTOP])
@@ -134,9 +134,9 @@ def test_deciding_words_lead_to_their_place_and_the_answer_stands_beside_it(
     page = open_page(serve(open_model), viewport=viewport)
     submit(page, f"央行{LONG}")
     words = page.locator("#deciding button")
-    expect(words).to_contain_text(["国足 +", "央行 −"])
+    expect(words).to_contain_text(["球赛 +", "央行 −"])
     expect(page.locator("#about-numbers")).to_contain_text("from your text")
-    mark = page.locator("#marked mark", has_text="国足")
+    mark = page.locator("#marked mark", has_text="球赛")
     expect(mark).not_to_be_in_viewport()
     words.first.click()
     expect(mark).to_be_in_viewport(ratio=0.9)
@@ -152,11 +152,11 @@ def test_deciding_words_lead_to_their_place_and_the_answer_stands_beside_it(
 
 def test_the_text_is_one_tab_stop_and_arrows_pick_its_words(open_page, serve, open_model):
     page = open_page(serve(open_model))
-    submit(page, "国足，央行。" * 100)
+    submit(page, "球赛，央行。" * 100)
     expect(page.locator("#marked mark")).to_have_count(200)
     page.locator("#deciding button").last.focus()
     page.keyboard.press("Tab")
-    for key, word in (("ArrowRight", "国足"), ("ArrowRight", "央行"), ("ArrowLeft", "国足")):
+    for key, word in (("ArrowRight", "球赛"), ("ArrowRight", "央行"), ("ArrowLeft", "球赛")):
         page.keyboard.press(key)
         expect(page.locator("#detail strong")).to_contain_text(word)
     expect(page.locator("#detail")).to_contain_text("100 times")
@@ -251,11 +251,9 @@ def test_long_and_many_labels(open_page, serve, several_model, viewport):
 
 def test_words_with_entities_and_tags_inside(open_page, client, model):
     page = open_page(client)
-    text = "球&#38431;，冠&#x519b;，联<b>赛</b>，球&amp;#21592;"
+    text = "球&#38431;，冠&#x519b;，联<b>赛</b>，&#29699;员"
     submit(page, text)
-    expect(page.locator("#marked mark")).to_have_text(
-        ["球&#38431;", "冠&#x519b;", "联<b>赛", "球&amp;#21592;"]
-    )
+    expect(page.locator("#marked mark")).to_have_text(["球&#38431;", "冠&#x519b;", "联<b>赛", "&#29699;员"])
     assert page.text_content("#marked") == text
     listed = {word.split()[0] for word in page.locator("#deciding button").all_text_contents()}
     assert listed == {"球队", "冠军", "联赛", "球员"}

@@ -57,14 +57,14 @@ function showText(characters, words, clusters, say) {
   const [pieces, marks] = [document.createDocumentFragment(), new Map()];
   let position = 0;
   for (const place of words.flatMap((word) => word.places).sort((a, b) => a.start - b.start)) {
-    const written = characters.slice(Math.max(position, place.start), place.end).join("");
+    const written = characters.slice(place.start, place.end).join("");
     const mark = element("mark", side(place.contribution), written);
     mark.classList.toggle("similar", place.via_similar);
     mark.style.setProperty("--strength", Math.abs(place.word.total / words[0].total));
     mark.onclick = () => pick(mark, place, clusterOf.get(place.cluster), say);
     pieces.append(characters.slice(position, place.start).join(""), mark);
     marks.set(place, mark);
-    position = Math.max(position, place.end);
+    position = place.end;
   }
   pieces.append(characters.slice(position).join(""));
   byId("marked").replaceChildren(pieces);
@@ -97,8 +97,8 @@ function showClusters(words, clusters, say) {
 }
 
 export function showEvidence(text, explanation, say) {
-  const characters = Array.from(text);
-  const words = distinctWords(explanation?.words ?? [], characters);
+  const characters = Array.from(text); // the service counts code points; a JavaScript string does not
+  const words = distinctWords(explanation?.words ?? []);
   const clusters = explanation?.clusters ?? [];
   const strong = words.filter((word) => Math.abs(word.total) > FAINTEST * Math.abs(words[0].total));
   unpick();
