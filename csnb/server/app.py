@@ -55,7 +55,7 @@ def _describe_api(site: FastAPI, has_token: bool) -> None:
     def describe_model() -> None:
         """The model in service."""
 
-    @site.get("/metrics", response_class=PlainTextResponse, **guarded | {"responses": {}})
+    @site.get("/metrics", response_class=PlainTextResponse, dependencies=guarded["dependencies"])
     def metrics() -> None:
         """Requests, their latency and texts by label, for Prometheus, summed over the workers."""
 

@@ -20,7 +20,8 @@ class Body:
 
     async def read(self) -> bytes:
         """A body of over `INLINE_BYTES` then holds its place."""
-        chunks, size, expected = [], 0, self._declared
+        chunks: list[bytes] = []
+        size, expected = 0, self._declared
         while True:
             if expected > MAX_BODY_BYTES:
                 raise Refusal(413, f"The body is over {MAX_BODY_BYTES:,} bytes. Send fewer texts a request.")

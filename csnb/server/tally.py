@@ -11,6 +11,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from mmap import mmap
 from pathlib import Path
 from threading import Lock
+from typing import Any
 from uuid import uuid4
 
 import numpy as np
@@ -28,7 +29,7 @@ class Tally:
         self._series, self._bounds, self._sum = list(series.values()), bounds, width - 1
         self._starts = {key: row * width for row, key in enumerate(series)}
         self._lock = Lock()
-        self._cells = memoryview(array("d", [0]) * (len(series) * width))
+        self._cells: memoryview[Any] = memoryview(array("d", [0]) * (len(series) * width))
         if path is not None:
             path.write_bytes(self._cells)
             with path.open("r+b") as file:
