@@ -1,17 +1,21 @@
 """Redraw docs/accuracy.svg from the accuracy table in docs/benchmarks.md."""
 
-from collections.abc import Iterator
 from itertools import dropwhile, takewhile
 from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from csnb.comparison.drawing import house_style, saved
 
 DOCS = Path(__file__).parent.parent / "docs"
 TASKS = {
     "thuc13": "13 classes of articles",
     "sogou9": "9 classes of articles",
     "titles10": "10 classes of headlines",
-    "thuc13@10": "13 classes of articles, 10 labels each",
-    "sogou9@10": "9 classes of articles, 10 labels each",
-    "titles10@10": "10 classes of headlines, 10 labels each",
+    "thuc13@10": "13 classes of articles,\n10 labels each",
+    "sogou9@10": "9 classes of articles,\n10 labels each",
+    "titles10@10": "10 classes of headlines,\n10 labels each",
 }
 SYSTEMS = {
     "csnb": ("csnb", "#b3331f"),
@@ -19,7 +23,7 @@ SYSTEMS = {
     "fasttext-plain": ("fastText", "#8fb8d8"),
     "svm-chars": ("character SVM", "#a9a397"),
 }
-LEFT, SCALE, BAR, GROUP, TOP = 270, 4.4, 13, 66, 62
+BAR = 0.2  # of the distance between tasks
 
 
 def table() -> dict[str, dict[str, str]]:
@@ -33,24 +37,20 @@ def table() -> dict[str, dict[str, str]]:
     return {row[0]: dict(zip(header, row, strict=True)) for row in rows}
 
 
-def shapes(scores: dict[str, dict[str, str]]) -> Iterator[str]:
-    yield '<rect width="100%" height="100%" fill="#fff"/>'
-    yield '<text x="12" y="22" font-size="15" font-weight="bold">Macro-F1 on public Chinese news</text>'
-    left = 12
-    for name, colour in SYSTEMS.values():
-        yield f'<rect x="{left}" y="35" width="11" height="11" fill="{colour}"/>'
-        yield f'<text x="{left + 16}" y="45">{name}</text>'
-        left += 40 + 7 * len(name)
-    for group, (task, title) in enumerate(TASKS.items()):
-        top = TOP + group * GROUP
-        yield f'<text x="{LEFT - 8}" y="{top + 2 * BAR + 4}" text-anchor="end">{title}</text>'
-        for bar, (system, (_, colour)) in enumerate(SYSTEMS.items()):
-            score, y = float(scores[task][system]), top + bar * BAR
-            yield f'<rect x="{LEFT}" y="{y}" width="{score * SCALE:.0f}" height="{BAR - 2}" fill="{colour}"/>'
-            yield f'<text x="{LEFT + score * SCALE + 4:.0f}" y="{y + 10}" font-size="11">{score:.1f}</text>'
+def chart(scores: dict[str, dict[str, str]]) -> bytes:
+    with house_style():
+        figure = Figure((7, 5), layout="constrained")
+        axes = figure.add_subplot(xlabel="macro-F1 on public Chinese news, %", xlim=(0, 104))
+        rows = np.arange(len(TASKS))
+        for place, (system, (name, colour)) in enumerate(SYSTEMS.items()):
+            widths = [float(scores[task][system]) for task in TASKS]
+            bars = axes.barh(rows + place * BAR, widths, 0.9 * BAR, color=colour, label=name)
+            axes.bar_label(bars, fmt="%.1f", padding=3, fontsize=8.5)
+        axes.set_yticks(rows + BAR * (len(SYSTEMS) - 1) / 2, TASKS.values())
+        axes.set_ylim(len(TASKS) - BAR, -BAR)
+        figure.legend(loc="outside upper center", ncols=len(SYSTEMS))
+        return saved(axes, "svg")
 
 
 if __name__ == "__main__":
-    size = f'width="750" height="{TOP + len(TASKS) * GROUP}" font-family="sans-serif" font-size="12"'
-    lines = [f'<svg xmlns="http://www.w3.org/2000/svg" {size}>', *shapes(table()), "</svg>\n"]
-    (DOCS / "accuracy.svg").write_text("\n".join(lines), "utf-8")
+    (DOCS / "accuracy.svg").write_bytes(chart(table()))

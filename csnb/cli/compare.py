@@ -1,12 +1,13 @@
 """csnb compare: several classifiers on the same splits, with a report."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
-from csnb.aliases import Label
 from csnb.cli.lists import comma_list
 from csnb.cli.paths import input_paths
 from csnb.cli.reading_options import add_reading_options, reading_options
@@ -20,8 +21,8 @@ from csnb.cli.word_options import (
 )
 from csnb.comparison import compare, formats
 from csnb.comparison.plan import DEFAULT_RUNS, Plan
+from csnb.comparison.records import CurvePoint, Experiment, PairStudy, SweepPoint
 from csnb.comparison.results import check_folder
-from csnb.comparison.store import Json
 from csnb.comparison.systems import DEFAULT_SYSTEMS, SYSTEMS
 from csnb.readers import read_dataset
 from csnb.semantics.keywords import SELECTORS
@@ -62,10 +63,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--test", metavar="DATA", help="a given test set, in place of random ones")
     defaults = ", ".join(f"{protocol} {runs}" for protocol, runs in DEFAULT_RUNS.items())
     group.add_argument(
-        "--runs", type=int, metavar="N", help=f"default: {defaults}; with --test, 1 but for curve"
+        "--runs", type=int, metavar="N", help=f"default: {defaults}; with --test, 1, except for curve"
     )
     group.add_argument("--folds", type=int, metavar="K", help=f"for kfold (default: {Plan.folds})")
-    group.add_argument("--sizes", type=numbers, metavar="N,N", help="for curve: training texts a class")
+    group.add_argument("--sizes", type=numbers, metavar="N,N", help="for curve: training texts per class")
     group.add_argument("--selectors", type=comma_list, metavar="A,B", help="for sweep (default: all)")
     group.add_argument("--feature-counts", type=numbers, metavar="N,N", help="for sweep: numbers of features")
     group = parser.add_argument_group("training")
@@ -77,7 +78,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--threshold", type=float, help="the cluster threshold, in place of a calibrated one")
     group.add_argument("--seed", type=int, help="default: 0")
     group.add_argument(
-        "--workers", type=int, metavar="N", help="threads a system (default: 1, which repeats exactly)"
+        "--workers", type=int, metavar="N", help="threads per system (default: 1, which repeats exactly)"
     )
     add_vector_options(parser)
     add_segmenter_options(parser)
@@ -88,48 +89,73 @@ def _table(rows: list[list[str]]) -> str:
     return format_table(rows, "<" + ">" * (len(rows[0]) - 1))
 
 
-def _scores(systems: Json) -> str:
-    is_paired = any(figures["difference"] for figures in systems.values())
-    header = ["system", "precision", "recall", "macro-F1", "train s", "Mchar/s", "MB"]
+def _scores(results: Experiment) -> str:
+    systems = results.systems
+    measures = {"precision": "macro_precision", "recall": "macro_recall", "macro-F1": "macro_f1"}
+    if results.is_multi_label:
+        measures["micro-F1"] = "micro_f1"
+    gap = f"{results.measure} minus csnb's [95%]" if any(of.difference for of in systems.values()) else ""
     rows = [
         [
             name,
-            *(formats.mean_and_deviation(figures[f"macro_{key}"]) for key in ("precision", "recall", "f1")),
-            formats.seconds(figures["training_seconds"]["wall"]),
-            formats.millions(figures["characters_per_second"]["wall"]),
-            formats.millions(figures["model_bytes"]),
-            formats.difference(figures["difference"]),
+            *(formats.mean_and_deviation(figures[key]) for key in measures.values()),
+            formats.seconds(figures.training_seconds.wall),
+            formats.millions(figures.characters_per_second.wall),
+            formats.millions(figures.model_bytes),
+            " ".join(formats.estimate(figures.difference, "+")),
         ]
         for name, figures in systems.items()
     ]
-    return _table([[*header, "F1 less csnb's [95%]" if is_paired else ""], *rows])
+    return _table([["system", *measures, "train s", "Mchar/s", "MB", gap], *rows])
 
 
-def _points(points: list[Json]) -> str:
-    keys = [key for key in points[0] if key != "systems"]
+def _curve(points: list[CurvePoint]) -> str:
     rows = [
         [
-            *(point[key] for key in keys),
-            *(formats.mean_and_deviation(of["macro_f1"]) for of in point["systems"].values()),
+            formats.texts_per_class(point),
+            f"{point.train_total:,}",
+            *(" ".join(formats.estimate(of.interval)) for of in point.systems.values()),
         ]
         for point in points
     ]
-    return _table([[*(key.replace("_", " ") for key in keys), *points[0]["systems"]], *rows])
+    return _table([["texts per class", "in all", *(f"{name} [95%]" for name in points[0].systems)], *rows])
 
 
-def _paragraphs(results: Json) -> Iterator[str]:
-    for name, pair in results.get("pairs", {}).items():
-        yield printable(f"{name}: {' / '.join(map(str, pair['labels']))}")
-        yield from _paragraphs(pair)
-    if "systems" in results:
-        yield _scores(results["systems"])
-        yield from (_points(results[key]) for key in ("curve", "sweep") if key in results)
-        train, test = sum(results["train_texts"]), sum(results["test_texts"])
-        sizes = f"Runs: {results['runs']}, with {train:,} training and {test:,} test texts."
-        yield "\n".join(map(printable, [sizes, *results["notes"]]))
+def _sweep(points: list[SweepPoint]) -> str:
+    rows = [
+        [
+            point.selector,
+            str(point.features),
+            *(formats.mean_and_deviation(of.f1) for of in point.systems.values()),
+        ]
+        for point in points
+    ]
+    return _table([["selector", "features", *points[0].systems], *rows])
 
 
-def _read(path: str, arguments: Namespace) -> tuple[list[str], list[Label]]:
+def _paragraphs(results: Experiment | PairStudy) -> Iterator[str]:
+    if isinstance(results, PairStudy):
+        for name, pair in results.pairs.items():
+            yield printable(f"{name}: {' / '.join(map(str, pair.labels))}")
+            yield from _paragraphs(pair)
+        return
+    yield _scores(results)
+    if results.curve:
+        yield _curve(results.curve)
+    if results.sweep:
+        yield _sweep(results.sweep)
+    sizes = (
+        f"Runs: {results.runs}, with {results.train_total:,} training and {results.test_total:,} test texts."
+    )
+    yield "\n".join(map(printable, [sizes, *results.notes]))
+
+
+def _corpus_name(path: str) -> str | None:
+    """Without its folders, since a report gets passed on."""
+    return None if path == "-" else os.fsencode(Path(path).absolute().name).decode(errors="replace")
+
+
+def _read(path: str, arguments: Namespace) -> tuple[list[str], list[Any]]:
     dataset = read_dataset(path, reading_options(arguments))
     print(dataset.report(), file=sys.stderr)
     return dataset.texts, dataset.labels
@@ -145,10 +171,12 @@ def run(arguments: Namespace) -> None:
         test=None if arguments.test is None else _read(arguments.test, arguments),
         output=arguments.output_dir,
         progress=True,
+        name=_corpus_name(arguments.data),
         vectors=chosen_vectors(arguments),
         synonyms=chosen_synonyms(arguments),
         **segmenter_settings(arguments),
         **options,
     )
-    print("\n\n".join(_paragraphs(comparison.results)))
-    print(f"Wrote {Path(arguments.output_dir, 'report.html')} and results.json.", file=sys.stderr)
+    answer = "\n".join(map(printable, comparison.answer.split("\n")))
+    print(*_paragraphs(comparison.results), answer, sep="\n\n")
+    print(f"Wrote {Path(arguments.output_dir, 'report.html')}, results.json and the charts.", file=sys.stderr)

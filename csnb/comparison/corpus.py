@@ -10,7 +10,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 
-from csnb.aliases import FloatArray, IntArray, Label
+from csnb.aliases import BoolArray, FloatArray, IntArray, Label
+from csnb.comparison.tallies import Classes, as_classes, indicators
 from csnb.comparison.timing import timed
 from csnb.errors import CsnbError
 from csnb.text.folding import fold
@@ -43,13 +44,30 @@ def _counted(texts: Iterable[str], **analysis: Any) -> Counts:
 
 @dataclass(eq=False)
 class Corpus:
+    """Where texts have several labels, `sets` holds them, and `y` only groups the texts for splitting."""
+
     texts: np.ndarray
     y: IntArray
     labels: list[Label]
     segmenter: Segmenter
     workers: int | None
+    sets: list[Classes] | None = None
     _forms: dict[Form, Any] = field(default_factory=dict)
     _seconds_a_character: dict[Form, FloatArray] = field(default_factory=lambda: {"texts": np.zeros(2)})
+
+    @property
+    def is_multi_label(self) -> bool:
+        return self.sets is not None
+
+    def classes_of(self, rows: IntArray) -> list[Classes]:
+        return as_classes(self.y[rows].tolist()) if self.sets is None else [self.sets[row] for row in rows]
+
+    def marks(self, rows: IntArray) -> BoolArray:
+        """Of shape (rows, labels)."""
+        return indicators(self.classes_of(rows), len(self.labels)).astype(bool).toarray()
+
+    def class_sizes(self, rows: IntArray) -> list[int]:
+        return indicators(self.classes_of(rows), len(self.labels)).sum(axis=0).astype(int).tolist()
 
     def lines(self) -> np.ndarray:
         """Each text's words, joined by spaces."""
@@ -88,15 +106,16 @@ class Corpus:
 
     @cached_property
     def fingerprint(self) -> str:
-        digest = sha256(self.y.tobytes() + self.lengths.tobytes())
+        digest = sha256(self.y.tobytes() + self.lengths.tobytes() + repr(self.sets).encode())
         for text in self.texts:
             digest.update(text.encode("utf-8", "surrogatepass"))
         return digest.hexdigest()
 
     def of_rows(self, rows: IntArray) -> "Corpus":
-        """Some of the texts, with the forms worked out so far. Classes left without a text go."""
+        """Some of the texts, with the forms worked out so far. A single-label class with no text goes."""
         classes, y = np.unique(self.y[rows], return_inverse=True)
-        labels = [self.labels[number] for number in classes]
+        labels = self.labels if self.is_multi_label else [self.labels[number] for number in classes]
+        sets = self.classes_of(rows) if self.is_multi_label else None
         forms = {form: value[rows] for form, value in self._forms.items()}
         rates = dict(self._seconds_a_character)
-        return Corpus(self.texts[rows], y, labels, self.segmenter, self.workers, forms, rates)
+        return Corpus(self.texts[rows], y, labels, self.segmenter, self.workers, sets, forms, rates)

@@ -1,58 +1,44 @@
-"""One page that needs no other file."""
+"""One page that needs no other file. Its libraries are optional, so they load on first use."""
 
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from csnb import __version__
-from csnb.comparison import charts, formats
-from csnb.comparison.charts import LineChart, Scale, line_chart
-from csnb.comparison.store import Json
+from csnb.comparison import formats
+from csnb.comparison.answer import answer
+from csnb.comparison.records import Experiment, PairStudy
 from csnb.comparison.systems import SYSTEMS
 from csnb.errors import needs_extra
-from csnb.semantics.keywords import SELECTORS
 
-_PALETTE = "#c8102e #e08a00 #0072b2 #009e73 #7b4fb5 #52606d #d6609a #3fb0d8 #8a6d1d"
+Chart = dict[str, bytes]  # by file ending
 
-
-def _style(name: str) -> dict[str, str]:
-    """A system or a selector keeps its colour in every report. Past the palette, lines are dashed."""
-    colours = _PALETTE.split()
-    lap, colour = divmod(list(SYSTEMS if name in SYSTEMS else SELECTORS).index(name), len(colours))
-    return {"colour": colours[colour], "dashes": "5 3" if lap else "none"}
-
-
-def _by_run(experiment: Json, measure: str) -> LineChart:
-    lines = {name: figures[measure]["runs"] for name, figures in experiment["systems"].items()}
-    return line_chart(range(1, experiment["runs"] + 1), lines)
+_CHART_NAMES = ("differences", "curve", "classes", "runs-precision", "runs-recall", "runs-f1")
+CHART_FILES = [
+    f"{name}.{ending}"
+    for name in (*_CHART_NAMES, *(f"sweep-{system}" for system in SYSTEMS))
+    for ending in ("svg", "pdf")
+]
 
 
-def _means(points: list[Json], system: str) -> list[float]:
-    return [point["systems"][system]["macro_f1"]["mean"] for point in points]
+def check_libraries() -> None:
+    with needs_extra("compare"):
+        import_module("jinja2")
+        import_module("matplotlib")
 
 
-def _curve(points: list[Json]) -> LineChart:
-    lines = {system: _means(points, system) for system in points[0]["systems"]}
-    return line_chart([point["texts_a_class"] for point in points], lines, logarithmic=True)
+def charts_of(results: Experiment) -> dict[str, Chart]:
+    check_libraries()
+    from csnb.comparison.charts import draw
 
-
-def _sweep(points: list[Json], system: str) -> LineChart:
-    selectors = dict.fromkeys(point["selector"] for point in points)
-    lines = {
-        name: _means([point for point in points if point["selector"] == name], system) for name in selectors
-    }
-    return line_chart(sorted({point["features"] for point in points}), lines, logarithmic=True)
-
-
-def _difference_scale(systems: Json, start: float, end: float) -> Scale:
-    paired = [figures["difference"] for figures in systems.values() if figures["difference"]]
-    return Scale.covering([0, *(100 * ends[side] for ends in paired for side in ("low", "high"))], start, end)
+    return draw(results)
 
 
 @cache
-def template() -> Any:
-    with needs_extra("compare"):
-        import jinja2
+def _template() -> Any:
+    check_libraries()
+    import jinja2
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
@@ -61,18 +47,15 @@ def template() -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(
-        charts=charts,
-        formats=formats,
-        style=_style,
-        by_run=_by_run,
-        curve=_curve,
-        sweep=_sweep,
-        difference_scale=_difference_scale,
-        selects=lambda system: "selector" in SYSTEMS[system].uses,
-    )
-    return environment.get_template("report.html")
+    return environment.get_template("report.html", globals={"formats": formats, "version": __version__})
 
 
-def render(results: Json) -> str:
-    return template().render(results=results, version=__version__)
+def _inline(chart: Chart) -> str:
+    svg = chart["svg"].decode()
+    return svg[svg.index("<svg") :]
+
+
+def render(results: Experiment | PairStudy, name: str | None, charts: dict[str, dict[str, Chart]]) -> str:
+    """`charts` holds each pair's charts, or under "" those of a single experiment."""
+    drawings = {kind: {key: _inline(chart) for key, chart in of.items()} for kind, of in charts.items()}
+    return _template().render(results=results, name=name, answer=answer(results, name), drawings=drawings)

@@ -4,17 +4,33 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from csnb.comparison.corpus import Corpus
+from csnb.comparison.installation import installation
 from csnb.comparison.splits import Split
 from csnb.comparison.store import Json, Store, digest
-from csnb.comparison.systems.system import System, word_vectors
+from csnb.comparison.systems.system import System, Tuned, word_vectors
 from csnb.comparison.timing import timed
 from csnb.training.metrics import calibration_error
 from csnb.training.settings import Settings
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one system gave on one split. Seconds are by the wall clock and the CPU's."""
+
+    predicted: list[Any]  # for each test text, a class or a list of classes
+    calibration_error: float | None
+    training_seconds: list[float]
+    predicting_seconds: list[float]
+    tuning_seconds: list[float]
+    model_bytes: int  # measured in the first run only
+    chosen: Tuned
 
 
 def _tuning(system: System, corpus: Corpus, split: Split, settings: Settings) -> Json:
@@ -22,27 +38,28 @@ def _tuning(system: System, corpus: Corpus, split: Split, settings: Settings) ->
         return {"chosen": {}, "seconds": [0.0, 0.0]}
     corpus.preparation_seconds(system.trains_on, split.tuning)
     chosen, seconds = timed(partial(system.tune, corpus, split.tuning, settings))
-    return {"chosen": chosen, "seconds": seconds.tolist()}
+    return {"chosen": chosen, "seconds": seconds.tolist() if chosen else [0.0, 0.0]}
 
 
 def _outcome(
     system: System, corpus: Corpus, split: Split, settings: Settings, tuning: Json, sized: bool
-) -> Json:
+) -> Outcome:
     """Times run from raw text: a system pays its share of the segmenting and counting that all reuse."""
     before_training = corpus.preparation_seconds(system.trains_on, split.train)
     before_predicting = corpus.preparation_seconds(system.predicts_from, split.test)
     seeded = replace(settings, seed=split.seed)
     fitted, training = timed(lambda: system.fit(corpus, split.train, seeded, **tuning["chosen"]))
     (predicted, confidence), predicting = timed(lambda: fitted.predict(split.test))
-    correct = predicted == corpus.y[split.test]
-    return {
-        "predicted": predicted.tolist(),
-        "calibration_error": None if confidence is None else calibration_error(confidence, correct),
-        "training_seconds": (before_training + training).tolist(),
-        "predicting_seconds": (before_predicting + predicting).tolist(),
-        "model_bytes": fitted.size() if sized else None,
-        "tuning": tuning,
-    }
+    error = None if confidence is None else calibration_error(confidence, corpus.y[split.test] == predicted)
+    return Outcome(
+        predicted=predicted.tolist() if isinstance(predicted, np.ndarray) else predicted,
+        calibration_error=error,
+        training_seconds=(before_training + training).tolist(),
+        predicting_seconds=(before_predicting + predicting).tolist(),
+        tuning_seconds=tuning["seconds"],
+        model_bytes=fitted.size() if sized else 0,
+        chosen=tuning["chosen"] | fitted.chosen,
+    )
 
 
 @dataclass(frozen=True)
@@ -53,9 +70,9 @@ class Runner:
 
     def outcomes(
         self, corpus: Corpus, splits: Sequence[Split], settings: Settings, title: str
-    ) -> dict[str, list[Json]]:
+    ) -> dict[str, list[Outcome]]:
         """For each system, what each split gave."""
-        outcomes: dict[str, list[Json]] = {name: [] for name in self.systems}
+        outcomes: dict[str, list[Outcome]] = {name: [] for name in self.systems}
         interval = 0.1 if sys.stderr.isatty() else 20
         bar = tqdm(
             total=len(splits) * len(outcomes), unit="fit", mininterval=interval, disable=not self.progress
@@ -68,17 +85,19 @@ class Runner:
                     bar.update()
         return outcomes
 
-    def _recalled(self, name: str, corpus: Corpus, split: Split, settings: Settings, sized: bool) -> Json:
+    def _recalled(self, name: str, corpus: Corpus, split: Split, settings: Settings, sized: bool) -> Outcome:
         system = self.systems[name]
         # The bundled vectors and stop words count by their content too.
         actual = replace(settings, vectors=word_vectors(settings), stop_words=corpus.segmenter.stop_words)
         used = {key: getattr(actual, key) for key in (*system.uses, "seed", "workers")}
         if system.reads_class_names:
             used["labels"] = corpus.labels
-        task = digest(corpus.fingerprint, system.version(), used, split.tuning)
+        task = digest(corpus.fingerprint, installation(), system.version(), used, split.tuning)
 
         def run() -> Json:
             tuning = self.store.recall(name, task, lambda: _tuning(system, corpus, split, settings))
-            return _outcome(system, corpus, split, settings, tuning, sized)
+            return vars(_outcome(system, corpus, split, settings, tuning, sized))
 
-        return self.store.recall(name, digest(task, split.train, split.test, split.seed, sized), run)
+        return Outcome(
+            **self.store.recall(name, digest(task, split.train, split.test, split.seed, sized), run)
+        )

@@ -39,7 +39,7 @@ def _shuffled(rows: IntArray, *seeds: int) -> IntArray:
 def _first(corpus: Corpus, rows: IntArray, sizes: IntArray | int) -> IntArray:
     """The first `sizes` of `rows` in each class."""
     y = corpus.y[rows]
-    return rows[ranks_in_class(y) < np.broadcast_to(sizes, len(corpus.labels))[y]]
+    return rows[ranks_in_class(y) < np.broadcast_to(sizes, corpus.y.max() + 1)[y]]
 
 
 def _tuning_part(corpus: Corpus, rows: IntArray, most: IntArray) -> IntArray:
@@ -50,7 +50,7 @@ def _tuning_part(corpus: Corpus, rows: IntArray, most: IntArray) -> IntArray:
 
 def given_split(corpus: Corpus, train: IntArray, test: IntArray, seed: int) -> Split:
     train = _shuffled(train, seed)
-    sizes = np.bincount(corpus.y[train], minlength=len(corpus.labels))
+    sizes = np.bincount(corpus.y[train], minlength=corpus.y.max() + 1)
     return Split(train, test, _tuning_part(corpus, train, sizes), seed)
 
 
@@ -66,6 +66,8 @@ def random_splits(
     """Of each class at most `most` texts take part in a run. The tuning part trains in every run."""
     sizes = np.bincount(corpus.y).clip(max=most or len(corpus.y))
     train_sizes = sizes - np.round(sizes * test_share).astype(int).clip(1, sizes - 1)
+    if np.array_equal(train_sizes, sizes):
+        raise CsnbError("Too few distinct texts both to train and to test on. Add texts.")
     rows = _shuffled(np.arange(len(corpus.y)), seed)
     tuning = _tuning_part(corpus, rows, (train_sizes * _TUNING_SHARE).astype(int))
     others = np.setdiff1d(rows, tuning)
@@ -87,7 +89,9 @@ def paper_splits(corpus: Corpus, runs: int, seed: int) -> list[Split]:
 def fold_splits(corpus: Corpus, folds: int, runs: int, seed: int) -> list[Split]:
     """Every text is tested once a run, so each fold has a tuning part of its own."""
     sizes = np.bincount(corpus.y)
-    if sizes.min() < folds:
+    if corpus.is_multi_label and sizes.max() < folds:
+        raise CsnbError(f"There are too few distinct texts for {folds} folds. Lower --folds, or add texts.")
+    if not corpus.is_multi_label and sizes.min() < folds:
         raise CsnbError(
             f"The class {corpus.labels[sizes.argmin()]} has {sizes.min()} distinct texts, "
             f"too few for {folds} folds. Lower --folds, or leave it out with --classes."

@@ -2,12 +2,18 @@ import numpy as np
 import pytest
 from scipy.stats import bootstrap
 
-from csnb.comparison.intervals import bootstrap_interval, corrected_interval
+from csnb.comparison.intervals import bootstrap_interval, corrected_interval, widened
+from csnb.comparison.tallies import as_classes
 
 
 def test_the_corrected_interval_worked_by_hand():
     # Mean 2, variance 1, t(0.975, 2) = 4.303, and 1/3 + 40/60 = 1.
     assert corrected_interval(np.array([1.0, 2, 3]), 40, 60) == pytest.approx((-2.303, 6.303), abs=1e-3)
+
+
+def test_training_draws_widen_an_interval():
+    # The runs alone give ±4.303 / √3 = ±2.484 around 2, and the test set gives -1 and +2.
+    assert widened((1, 4), np.array([1.0, 2, 3])) == pytest.approx((2 - 2.678, 2 + 3.189), abs=1e-3)
 
 
 def test_the_bootstrap_agrees_with_resampling_texts_one_by_one():
@@ -27,6 +33,7 @@ def test_the_bootstrap_agrees_with_resampling_texts_one_by_one():
     expected = bootstrap(
         (truth, worse, good), gap, paired=True, n_resamples=1500, method="percentile", random_state=0
     )
+    truth, worse, good = (as_classes(run.tolist()) for run in (truth, worse, good))
     assert bootstrap_interval(truth, [worse], [good], 3) == pytest.approx(
         expected.confidence_interval, abs=0.004
     )

@@ -10,6 +10,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 import csnb
+from csnb.comparison import Comparison, installation, running
 from csnb.comparison.systems import SYSTEMS
 from csnb.text.segmenting import Segmenter
 from csnb.vectors.word_vectors import WordVectors
@@ -97,6 +98,33 @@ def test_the_curve_rises_to_the_whole_training_split(news):
     assert means[0] < means[1] < means[2] == found.systems["nb"]["macro_f1"]["mean"]
 
 
+def test_a_curve_on_a_given_test_set_counts_the_draw_of_training_texts_into_its_intervals(news):
+    texts, labels = news
+    test = texts[1::2], labels[1::2]
+    found = csnb.compare(texts[::2], labels[::2], test=test, protocol="curve", sizes=[3], systems=["nb"])
+    drawn, whole = (point.systems["nb"].interval for point in found.results.curve)
+    assert "training draws" in drawn.method and whole.method == "bootstrap over test texts"
+    assert drawn.low < drawn.mean < drawn.high and whole.low < whole.mean < whole.high
+
+
+def test_any_change_to_the_package_refits_every_system(news, fits, tmp_path, monkeypatch):
+    package = tmp_path / "csnb"
+    monkeypatch.setattr(installation, "DATA", package / "data")
+    monkeypatch.setattr(running, "installation", installation.installation.__wrapped__)
+    monkeypatch.setattr(Comparison, "save", lambda *_: None)
+
+    def refitted(name, content):
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        (package / name).write_text(content)
+        fits.clear()
+        csnb.compare(*news, systems=["nb"], runs=1, output=tmp_path / "report")
+        return bool(fits)
+
+    for name in ("scan/kernel.py", "scan/kernel.so", "readers/batch.py", "data/folding.bin", "files.py"):
+        assert [refitted(name, content) for content in "aab"] == [True, False, True]
+    assert not refitted("scan/__pycache__/kernel.pyc", "a")
+
+
 def test_the_sweep_refits_only_systems_that_select(news, fits):
     sweep = {"selectors": ["ig", "df"], "feature_counts": [5, 500]}
     found = csnb.compare(*news, protocol="sweep", runs=1, systems=["nb", "nb-keywords"], **sweep)
@@ -124,7 +152,9 @@ def test_an_interrupted_run_resumes(news, fits, tmp_path, monkeypatch):
     assert resumed.systems["tree"]["macro_f1"] == csnb.compare(*news, **options).systems["tree"]["macro_f1"]
 
 
-def test_other_data_or_settings_never_reuse_a_run(news, fits, tmp_path):
+def test_other_data_or_settings_never_reuse_a_run(news, fits, tmp_path, monkeypatch):
+    monkeypatch.setattr(Comparison, "save", lambda *_: None)  # drawing is slow
+
     def refitted(texts=news[0], labels=news[1], **options):
         fits.clear()
         csnb.compare(texts, labels, systems=["nb", "knn", "svm-vectors"], runs=1, output=tmp_path, **options)
@@ -165,10 +195,11 @@ def test_bad_options(news, options, message):
         csnb.compare(*news, **options)
 
 
-def test_without_the_extra_it_says_how_to_install_it_before_any_work(news, fits, monkeypatch):
-    monkeypatch.setitem(sys.modules, "fasttext", None)
+@pytest.mark.parametrize("library", ["fasttext", "matplotlib"])
+def test_a_missing_extra_is_named_before_any_work(news, fits, monkeypatch, tmp_path, library):
+    monkeypatch.setitem(sys.modules, library, None)
     with pytest.raises(csnb.CsnbError, match=r"pip install .*\[compare\]"):
-        csnb.compare(*news)
+        csnb.compare(*news, output=tmp_path)
     assert not fits
 
 

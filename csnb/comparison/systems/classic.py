@@ -1,27 +1,29 @@
 """The scikit-learn baselines: each is a choice of terms, then a classifier on their counts."""
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
-import sklearn
 from scipy.sparse import csr_array
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from csnb import __version__
 from csnb.aliases import FloatArray, IntArray
 from csnb.comparison.corpus import Corpus, Counts
+from csnb.comparison.systems.against_rest import BAYES_TRIALS, SVM_TRIALS, AgainstRest
 from csnb.comparison.systems.estimators import LengthNormalisedNB, NearestMahalanobis
-from csnb.comparison.systems.system import SEGMENTING, SELECTING, Answers, Fitted, System
+from csnb.comparison.systems.system import SEGMENTING, SELECTING, Answers, Fitted, System, Tuned
+from csnb.comparison.systems.thresholds import Scorer, best_trial, thresholded
 from csnb.errors import CsnbError
 from csnb.semantics.keywords import select_keywords
 from csnb.silencing import ignoring_warnings
@@ -83,19 +85,57 @@ def _network(y: IntArray, seed: int) -> Any:
     return _on_tf_idf(MLPClassifier(learning_rate_init=0.003, early_stopping=can_hold_out, random_state=seed))
 
 
-def version() -> str:
-    return f"csnb {__version__}, scikit-learn {sklearn.__version__}"
+def _chosen_columns(terms: _Terms, train: Counts, y: IntArray, settings: Settings) -> IntArray:
+    columns = np.sort(terms(train, y, settings))
+    if not len(columns):
+        raise CsnbError("No term is left in a training split. Add texts, or choose another selector.")
+    return columns
+
+
+def _against_rest(
+    corpus: Corpus,
+    counts: Counts,
+    terms: _Terms,
+    make: _Classifier,
+    settings: Settings,
+    tuned: Tuned,
+    rows: IntArray,
+) -> Scorer:
+    """To choose keywords, a text counts once for each of its labels. The labels share one TF-IDF."""
+    marks = corpus.marks(rows)
+    places, y = np.column_stack([marks, ~marks.any(axis=1)]).nonzero()
+    columns = _chosen_columns(terms, counts[rows[places]], np.unique(y, return_inverse=True)[1], settings)
+    made = make(y, settings.seed)
+    weigh, classifier = made if isinstance(made, Pipeline) else (FunctionTransformer(), made)
+    features = weigh.fit_transform(counts[rows].matrix[:, columns])
+    each = AgainstRest(classifier.set_params(**tuned), features, marks)
+    return Scorer(
+        lambda test: each.scores(weigh.transform(counts[test].matrix[:, columns])),
+        lambda: len(pickle.dumps((weigh, each, " ".join(counts.vocabulary[columns])))),
+    )
 
 
 def _system(
-    description: str, terms: _Terms, make: _Classifier, form: Literal["words", "characters"] = "words"
+    description: str,
+    terms: _Terms,
+    make: _Classifier,
+    form: Literal["words", "characters"] = "words",
+    trials: Sequence[Tuned] = (),
 ) -> System:
-    def fit(corpus: Corpus, rows: IntArray, settings: Settings) -> Fitted:
+    """A system with `trials` also takes several labels per text, and tries those settings for them."""
+
+    def against_rest(corpus: Corpus, settings: Settings) -> Callable[[Tuned, IntArray], Scorer]:
+        return partial(_against_rest, corpus, getattr(corpus, form)(), terms, make, settings)
+
+    def tune(corpus: Corpus, rows: IntArray, settings: Settings) -> Tuned:
+        return best_trial(corpus, rows, against_rest(corpus, settings), trials)
+
+    def fit(corpus: Corpus, rows: IntArray, settings: Settings, **tuned: Any) -> Fitted:
         counts: Counts = getattr(corpus, form)()
+        if corpus.is_multi_label:
+            return thresholded(corpus, rows, partial(against_rest(corpus, settings), tuned))
         train, y = counts[rows], corpus.y[rows]
-        columns = np.sort(terms(train, y, settings))
-        if not len(columns):
-            raise CsnbError("No term is left in a training split. Add texts, or choose another selector.")
+        columns = _chosen_columns(terms, train, y, settings)
         with ignoring_warnings(ConvergenceWarning):
             classifier = make(y, settings.seed).fit(train.matrix[:, columns], y)
 
@@ -108,22 +148,36 @@ def _system(
 
         return Fitted(predict, lambda: len(pickle.dumps((classifier, " ".join(counts.vocabulary[columns])))))
 
-    return System(description, fit, form, form, SEGMENTING if terms is _all_terms else SELECTING, version)
+    uses = SEGMENTING if terms is _all_terms else SELECTING
+    return System(description, fit, form, form, uses, tune=tune, gives_several=bool(trials))
 
 
 CLASSIC = {
-    "nb": _system("Multinomial naive Bayes on all words.", _all_terms, lambda *_: MultinomialNB()),
+    "nb": _system(
+        "Multinomial naive Bayes on all words.", _all_terms, lambda *_: MultinomialNB(), trials=BAYES_TRIALS
+    ),
     "nb-keywords": _system(
-        "Multinomial naive Bayes on csnb-paper's keywords.", _keywords, lambda *_: MultinomialNB()
+        "Multinomial naive Bayes on csnb-paper's keywords.",
+        _keywords,
+        lambda *_: MultinomialNB(),
+        trials=BAYES_TRIALS,
     ),
     "svm-chars": replace(
-        _system("A linear SVM on TF-IDF of character 1–2-grams.", _all_terms, _svm, "characters"), uses=()
+        _system(
+            "A linear SVM on TF-IDF of character 1–2-grams.",
+            _all_terms,
+            _svm,
+            "characters",
+            trials=SVM_TRIALS,
+        ),
+        uses=(),
     ),
-    "svm": _system("A linear SVM on TF-IDF of all words.", _all_terms, _svm),
+    "svm": _system("A linear SVM on TF-IDF of all words.", _all_terms, _svm, trials=SVM_TRIALS),
     "nb-bernoulli": _system(
         "Bernoulli naive Bayes on the keywords, with a smoothing of 0.01.",
         _keywords,
         lambda *_: BernoulliNB(alpha=0.01),
+        trials=BAYES_TRIALS,
     ),
     "knn": _system(
         f"The {NEIGHBOURS} nearest texts by cosine on the keywords' TF-IDF vote, weighted by similarity.",

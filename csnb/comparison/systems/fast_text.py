@@ -1,7 +1,7 @@
 """The real fastText, and a short search for its settings: its defaults are far below its best."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module, metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from csnb import __version__
-from csnb.aliases import IntArray
+from csnb.aliases import FloatArray, IntArray
 from csnb.comparison.corpus import Corpus
 from csnb.comparison.splits import ranks_in_class
 from csnb.comparison.systems.system import (
@@ -22,6 +21,7 @@ from csnb.comparison.systems.system import (
     saved_size,
     word_vectors,
 )
+from csnb.comparison.systems.thresholds import Scorer, held_out_threshold, thresholded
 from csnb.errors import needs_extra
 from csnb.threads import worker_count
 from csnb.training.metrics import confusion_matrix, macro_f1
@@ -46,7 +46,7 @@ def _library() -> Any:
 
 def _version() -> str:
     _library()
-    return f"csnb {__version__}, fastText {metadata.version('fasttext-community')}"
+    return metadata.version("fasttext-community")
 
 
 @lru_cache(maxsize=2)
@@ -90,14 +90,35 @@ def _trained(path: Path, arguments: dict[str, Any]) -> Any:
         return _trained(path, {**arguments, "lr": arguments["lr"] / 2})
 
 
-def _fit(corpus: Corpus, rows: IntArray, settings: Settings, **tuned: Any) -> Fitted:
-    lines = corpus.lines()
+def _model(corpus: Corpus, rows: IntArray, settings: Settings, tuned: Tuned) -> Any:
+    shuffled = np.random.default_rng(settings.seed).permutation(rows)
     with TemporaryDirectory(prefix="csnb-") as folder:
         path = Path(folder, "train.txt")
         with path.open("w", encoding="utf-8") as file:
-            shuffled = np.random.default_rng(settings.seed).permutation(rows)
-            file.writelines(f"{_PREFIX}{corpus.y[row]} {lines[row]}\n" for row in shuffled)
-        model = _trained(path, _arguments(corpus, rows, settings, tuned))
+            for classes, line in zip(corpus.classes_of(shuffled), corpus.lines()[shuffled], strict=True):
+                # It skips a line with no label, so such a text gets one that is never scored.
+                marks = " ".join(f"{_PREFIX}{number}" for number in classes or [len(corpus.labels)])
+                file.write(f"{marks} {line}\n")
+        return _trained(path, _arguments(corpus, rows, settings, tuned))
+
+
+def _scorer(corpus: Corpus, settings: Settings, tuned: Tuned, rows: IntArray) -> Scorer:
+    model = _model(corpus, rows, settings, tuned)
+
+    def scores(test: IntArray) -> FloatArray:
+        table = np.full((len(test), len(corpus.labels) + 1), -np.inf)
+        answers = model.predict(corpus.lines()[test].tolist(), k=-1)
+        for row, labels, probabilities in zip(table, *answers, strict=True):
+            row[[int(label.removeprefix(_PREFIX)) for label in labels]] = probabilities
+        return table[:, :-1]
+
+    return Scorer(scores, lambda: saved_size(model.save_model))
+
+
+def _fit(corpus: Corpus, rows: IntArray, settings: Settings, **tuned: Any) -> Fitted:
+    if corpus.is_multi_label:
+        return thresholded(corpus, rows, partial(_scorer, corpus, settings, tuned))
+    lines, model = corpus.lines(), _model(corpus, rows, settings, tuned)
 
     def predict(test: IntArray) -> Answers:
         labels, probabilities = model.predict(lines[test].tolist())
@@ -112,30 +133,37 @@ def _changes(corpus: Corpus, with_vectors: bool) -> Iterator[Tuned]:
         yield {"vectors": True, "lr": 0.5, "epoch": 10}
         yield {"vectors": True, "lr": 0.1, "epoch": 5}
     yield {"lr": 0.3}
+    if corpus.is_multi_label:  # each label has few texts, so `ova` learns slowly
+        yield {"lr": 1.0, "epoch": 100}
     if _word_count(corpus, np.arange(len(corpus.y))) <= _MOST_WORDS_FOR_NGRAMS:
         yield {"minn": 1, "maxn": 2}
         yield {"wordNgrams": 2}
 
 
-def tune(corpus: Corpus, rows: IntArray, settings: Settings, with_vectors: bool = True) -> Tuned:
-    """Try each change in turn, and keep those that raise macro-F1 on held-out parts of `rows`."""
-    part = corpus.of_rows(rows)
-    if np.sum(np.bincount(part.y) >= _FOLDS) < 2:
-        return _START
+def _held_out_f1(part: Corpus, settings: Settings, tuned: Tuned) -> float:
+    """Macro-F1, or where texts have several labels, micro-F1 at the best threshold."""
+    if part.is_multi_label:
+        return held_out_threshold(part, np.arange(len(part.y)), partial(_scorer, part, settings, tuned))[1]
     folds = ranks_in_class(part.y) % _FOLDS
+
+    def confusion(fold: int) -> IntArray:
+        test = np.flatnonzero(folds == fold)
+        predicted, _ = _fit(part, np.flatnonzero(folds != fold), settings, **tuned).predict(test)
+        return confusion_matrix(part.y[test], np.asarray(predicted), len(part.labels))
+
     checked = range(_FOLDS if np.sum(folds == 0) < _ENOUGH_CHECKED else 1)
+    return macro_f1(np.sum([confusion(fold) for fold in checked], axis=0))
 
-    def score(tuned: Tuned) -> float:
-        def confusion(fold: int) -> IntArray:
-            test = np.flatnonzero(folds == fold)
-            predicted, _ = _fit(part, np.flatnonzero(folds != fold), settings, **tuned).predict(test)
-            return confusion_matrix(part.y[test], predicted, len(part.labels))
 
-        return macro_f1(np.sum([confusion(fold) for fold in checked], axis=0))
-
-    best, best_score = _START, score(_START)
+def tune(corpus: Corpus, rows: IntArray, settings: Settings, with_vectors: bool = True) -> Tuned:
+    """Try each change in turn, and keep those that raise F1 on held-out parts of `rows`."""
+    part = corpus.of_rows(rows)
+    best = _START | ({"loss": "ova"} if corpus.is_multi_label else {})
+    if np.sum(np.bincount(part.y) >= _FOLDS) < 2:
+        return best
+    best_score = _held_out_f1(part, settings, best)
     for change in _changes(corpus, with_vectors):
-        if (changed_score := score(best | change)) > best_score:
+        if (changed_score := _held_out_f1(part, settings, best | change)) > best_score:
             best, best_score = best | change, changed_score
     return best
 
@@ -148,4 +176,5 @@ FASTTEXT = System(
     (*SEGMENTING, "vectors"),
     _version,
     tune,
+    gives_several=True,
 )

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import fields, replace
-from functools import cache, lru_cache
-from hashlib import sha256
+from functools import lru_cache
 from typing import Any, cast
 
 import numpy as np
@@ -12,7 +11,6 @@ from csnb.aliases import IntArray
 from csnb.comparison.corpus import Corpus
 from csnb.comparison.systems.classic import seen_terms
 from csnb.comparison.systems.system import SELECTING, Answers, Fitted, System, saved_size, word_vectors
-from csnb.files import DATA
 from csnb.model.decision import Decision
 from csnb.model.model import Model
 from csnb.model.results import NO_LABEL, Verdicts
@@ -23,14 +21,6 @@ from csnb.training.train import train
 from csnb.vectors.word_vectors import WordVectors
 
 _USES = (*SELECTING, "vectors", "synonyms", "threshold")
-_TRAINING_LAYERS = ("text", "scan", "model", "vectors", "semantics", "training")
-
-
-@cache
-def _source_digest() -> str:
-    """A change to the method makes stored runs stale, though the version number stays."""
-    paths = sorted(path for layer in _TRAINING_LAYERS for path in (DATA.parent / layer).rglob("*.py"))
-    return sha256(b"".join(path.read_bytes() for path in [*paths, DATA / "synonyms.txt"])).hexdigest()
 
 
 def _fitted(model: Model, corpus: Corpus, verdicts: Callable[[IntArray], Verdicts]) -> Fitted:
@@ -43,12 +33,27 @@ def _fitted(model: Model, corpus: Corpus, verdicts: Callable[[IntArray], Verdict
     return Fitted(predict, lambda: saved_size(model.save))
 
 
+def _fitted_for_several(model: Model, corpus: Corpus, workers: int | None) -> Fitted:
+    numbers = {label: number for number, label in enumerate(corpus.labels)}
+
+    def predict(rows: IntArray) -> Answers:
+        lists: list[Any] = model.predict(corpus.texts[rows], workers=workers)
+        return [sorted(numbers[label] for label in labels) for labels in lists], None
+
+    return Fitted(predict, lambda: saved_size(model.save))
+
+
 def fit_plus(
     corpus: Corpus, rows: IntArray, settings: Settings, unlabelled: Sequence[str] | None = None
 ) -> Fitted:
     given = {field.name: getattr(settings, field.name) for field in fields(settings)}
-    labels = [corpus.labels[number] for number in corpus.y[rows]]  # their names are evidence
+    # The labels go by name, since their names are evidence.
+    lists = [[corpus.labels[number] for number in classes] for classes in corpus.classes_of(rows)]
+    labels: list[Any] = lists if corpus.is_multi_label else [label for (label,) in lists]
+    given["open_set"] = not all(lists)
     model = train(corpus.texts[rows], labels, unlabelled=unlabelled, **given)
+    if corpus.is_multi_label:
+        return _fitted_for_several(model, corpus, settings.workers)
     return _fitted(model, corpus, lambda test: model.verdicts(corpus.texts[test], workers=settings.workers))
 
 
@@ -85,8 +90,8 @@ OURS = {
         "texts",
         "texts",
         _USES,
-        _source_digest,
         reads_class_names=True,
+        gives_several=True,
     ),
     "csnb-paper": System(
         "The published method: naive Bayes on expanded clusters of keywords.",
@@ -94,6 +99,5 @@ OURS = {
         "words",
         "lines",
         _USES,
-        _source_digest,
     ),
 }

@@ -1,7 +1,7 @@
 """What a comparison needs to know of a classifier."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,7 +12,8 @@ from csnb.training.settings import Settings
 from csnb.vectors.bundled import bundled_vectors
 from csnb.vectors.word_vectors import WordVectors
 
-Answers = tuple[IntArray, FloatArray | None]  # classes (-1 for no label), and their probabilities if any
+# A class per text (-1 for no label) with its probability, if any; or else a list of classes per text.
+Answers = tuple[IntArray, FloatArray | None] | tuple[list[list[int]], None]
 Tuned = dict[str, Any]
 
 SEGMENTING = ("segmenter", "stop_words", "user_words")
@@ -23,13 +24,15 @@ SELECTING = (*SEGMENTING, "selector", "keywords")
 class Fitted:
     predict: Callable[[IntArray], Answers]
     size: Callable[[], int]
+    chosen: Tuned = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class System:
     """`fit` takes the corpus, its training rows, the settings, and what `tune` chose as keywords.
 
-    A stored run is reused only while the settings named in `uses`, and what `version` returns, are the same.
+    A stored run is reused only while csnb, the settings named in `uses`, and what `version` returns for
+    anything else that it needs, are the same.
     """
 
     description: str
@@ -37,9 +40,10 @@ class System:
     trains_on: Form
     predicts_from: Form
     uses: tuple[str, ...]
-    version: Callable[[], str]
+    version: Callable[[], str] = str
     tune: Callable[[Corpus, IntArray, Settings], Tuned] | None = None
     reads_class_names: bool = False
+    gives_several: bool = False
 
 
 def word_vectors(settings: Settings) -> WordVectors:
