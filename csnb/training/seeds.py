@@ -10,6 +10,7 @@ import numpy as np
 from csnb.aliases import FloatArray, IntArray, Label
 from csnb.errors import CsnbError
 from csnb.model.model import Model
+from csnb.model.results import NO_LABEL
 from csnb.text.labels import checked_label_sets
 from csnb.training.bayes import priors
 from csnb.training.calibration import Calibration
@@ -22,8 +23,8 @@ from csnb.training.pool import drawn_from, pool_of
 from csnb.training.sample import Sample
 from csnb.training.settings import Settings
 
-CALIBRATION = Calibration(sharpness=4.0)  # real texts lie far closer to the boundaries than seed words do
-_SHARES = (0.3, 0.6)
+CALIBRATION = Calibration(sharpness=3.7)  # real texts lie far closer to the boundaries than seed words do
+_SHARES = (0.5, 0.8)
 _GUESS_WEIGHT = 0.3
 
 
@@ -58,7 +59,7 @@ def recipe_for_pool(lengths: IntArray, classes: int, settings: Settings) -> Reci
 def train_from_seeds(examples: Examples, settings: Settings, unlabelled: Iterable[str] = ()) -> Model:
     seeds, classes = examples.shuffled(settings.seed), len(examples.labels)
     pool_texts = pool_of(drawn_from(unlabelled, settings.seed), seeds)
-    first = recipe = recipe_for(seeds.lengths, classes, settings.keywords)
+    recipe = recipe_for(seeds.lengths, classes, settings.keywords)
     if pool_texts:
         recipe = recipe_for_pool(np.array(list(map(len, pool_texts))), classes, settings)
     workshop = Workshop.of(seeds, pool_texts, settings, recipe)
@@ -70,11 +71,13 @@ def train_from_seeds(examples: Examples, settings: Settings, unlabelled: Iterabl
         return quick.margins(quick.fit(sample, recipe), pool)
 
     if pool_texts:
-        margins = quick.margins(quick.fit(sample, first), pool)
+        alone = train_from_seeds(examples, settings)
+        margins = alone.decision_function(pool_texts, workers=settings.workers)
+        margins[alone.verdicts(pool_texts, workers=settings.workers).columns == NO_LABEL] = 0  # no guess
         how = Guessing(_SHARES, -np.inf, lambda guessed: np.full(classes, _GUESS_WEIGHT))
         grown = with_guesses(sample, pool, margins, refit, how)
         if grown is sample:
-            return train_from_seeds(examples, settings)
+            return alone
     fit, calibration = workshop.fitter.fit(grown, recipe), CALIBRATION.for_classes(classes)
     if pool_texts:
         # A model is sure of its own guesses, right or wrong. So it may be no surer than the seed words were.

@@ -13,8 +13,8 @@ from csnb.training.plus.recipe import Recipe
 from csnb.training.sample import Sample
 
 _CLEAR_ADVANTAGE, _SIGN_OF_HARM = 2.5, -1.0  # in standard errors
-_SHARES = (0.3, 0.6)
-_LEAST_MARGIN = -0.2
+_SHARES = (0.5, 0.8)
+_LEAST_MARGIN = -0.5  # with few labels, even a clear text of a class scores below 0
 _HEAVIEST_GUESS = 0.3  # in labelled texts
 
 

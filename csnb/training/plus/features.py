@@ -12,7 +12,6 @@ from scipy.sparse import csr_array, hstack
 
 from csnb.aliases import FloatArray, IntArray
 from csnb.model.scoring import divisors
-from csnb.semantics.clusters import NO_ROW
 from csnb.semantics.keywords import TermStatistics
 from csnb.training.plus.recipe import Recipe
 from csnb.training.plus.solver import Design
@@ -80,8 +79,7 @@ class Features:
         recipe: Recipe,
     ) -> "Features":
         """`typical` is the frequencies of some training texts, by which the blocks are scaled."""
-        has_vector = np.any([space.rows != NO_ROW for space in terms.spaces], axis=0)
-        weights = (has_vector & (recipe.similar_words > 0)).astype(np.float32)
+        weights = terms.is_similar.astype(np.float32)
         held = statistics.by_class[keywords], statistics.holding[keywords]
         weights[keywords] = term_weights(*held, statistics.texts, recipe)
         columns = np.full(len(weights), -1)

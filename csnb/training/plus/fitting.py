@@ -68,9 +68,8 @@ class Fitter:
         if self.threshold is None:
             return None
         space = self.terms.spaces[-1]
-        rows = space.word_rows
-        if not recipe.similar_words:
-            rows = np.where(np.isin(np.arange(len(rows)), keywords), rows, NO_ROW)
+        rows = np.where(self.terms.is_similar, space.word_rows, NO_ROW)
+        rows[keywords] = space.word_rows[keywords]
         founders = keywords[rows[keywords] != NO_ROW][: recipe.cluster_keywords]
         return cluster_words(founders, rows, space.matrix, self.threshold, TIGHT)
 

@@ -15,6 +15,7 @@ from csnb.vectors.word_vectors import WordVectors
 NO_RANK = -1
 _LONGEST_WORD = 40
 _SINGLE_CHARACTER_WEIGHT = 0.2  # most occurrences of one are parts of longer words
+_COMMON_RANK = 5000
 _MOST_USER_WORDS = 300_000
 
 
@@ -60,6 +61,14 @@ class Space:
         weights[single] *= _SINGLE_CHARACTER_WEIGHT
         rows = np.where(known, vocabulary.vectors.rows[ranks], NO_ROW)
         return cls(vocabulary.vectors.matrix, rows, np.where(single, NO_ROW, rows), ranks, weights)
+
+    def commonness(self) -> FloatArray:
+        """By Zipf's law, flattened at the top; 0 with no vector."""
+        return (self.ranks != NO_RANK) / (self.ranks + np.float32(_COMMON_RANK))
+
+    def squared_lengths(self) -> FloatArray:
+        """Of what each term adds to a text's vector."""
+        return np.einsum("ij,ij->i", self.matrix, self.matrix)[self.rows] * self.weights**2
 
     def first(self, terms: int) -> "Space":
         return Space(

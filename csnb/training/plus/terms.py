@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from csnb.aliases import IntArray
+from csnb.aliases import BoolArray, IntArray
 from csnb.scan.lexicon import Lexicon
+from csnb.semantics.keywords import highest
 from csnb.text.segmenting import Segmenter, default_stop_words
 from csnb.training.plus.candidates import candidate_terms, is_mostly_latin
 from csnb.training.plus.frequencies import Frequencies
@@ -26,6 +27,7 @@ class Terms:
     words: np.ndarray[Any, Any]  # of strings
     frequencies: Frequencies
     spaces: list[Space]
+    is_similar: BoolArray  # a word that counts by its vector, even if it is no keyword
     stems: IntArray  # Latin words that begin alike share a number
     user_words: IntArray  # those that some text holds
     silenced: list[str]
@@ -34,7 +36,13 @@ class Terms:
         """Without the terms that no text holds: quicker, and as good for scoring these texts."""
         size = len(self.frequencies.terms)
         spaces = [space.first(size) for space in self.spaces]
-        return replace(self, words=self.words[:size], spaces=spaces, stems=self.stems[:size])
+        return replace(
+            self,
+            words=self.words[:size],
+            spaces=spaces,
+            is_similar=self.is_similar[:size],
+            stems=self.stems[:size],
+        )
 
 
 def _silenced(stop_words: frozenset[str]) -> list[str]:
@@ -53,6 +61,15 @@ def _stems(words: list[str]) -> IntArray:
         ],
         np.int32,
     )
+
+
+def _similar_words(spaces: list[Space], how_many: int) -> BoolArray:
+    """Those that are likely to move scores most. No label has a say, so held-out fits keep the same."""
+    worths = [space.commonness() * space.squared_lengths() for space in spaces]
+    worth = np.max([each / max(each.sum(), 1e-12) for each in worths], axis=0)  # the spaces weigh alike
+    is_similar = np.zeros(len(worth), bool)
+    is_similar[highest(np.where(worth > 0, worth, -np.inf), how_many)] = True
+    return is_similar
 
 
 def _listed(
@@ -92,4 +109,6 @@ def find_terms(
     spaces += [Space.of(other, other.ranks(words.tolist())) for other in vocabularies[1:]]
     stems = _stems(words.tolist()) if latin else np.full(len(words), NO_STEM, np.int32)
     user_words = np.flatnonzero(np.fromiter(map(segmenter.user_words.__contains__, held), bool, len(held)))
-    return Terms(words, frequencies, spaces, stems, user_words, silenced)
+    return Terms(
+        words, frequencies, spaces, _similar_words(spaces, recipe.similar_words), stems, user_words, silenced
+    )
