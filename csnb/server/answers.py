@@ -9,7 +9,7 @@ from csnb.model.model import Model
 from csnb.model.results import Ranking
 from csnb.serialising import to_json
 from csnb.server.metrics import TextCounter
-from csnb.server.schemas import LIMITS, ClassifyRequest, ExplainRequest
+from csnb.server.schemas import LIMITS, MAX_CHOICES, ClassifyRequest, ExplainRequest
 
 NARROWED_MODELS_KEPT = 32
 
@@ -49,7 +49,13 @@ class Answers:
             return self.model
         return self._narrowed(_known(self.model, "labels", labels))
 
+    def choices(self, asked: ClassifyRequest) -> int:
+        """How many labels the answer will list, at most."""
+        return len(asked.texts) * min(asked.top_k, len(self.model.labels))
+
     def classify(self, asked: ClassifyRequest) -> bytes:
+        if asked.top_k > 1 and self.choices(asked) > MAX_CHOICES:
+            raise CsnbError(f"top_k: an answer lists at most {MAX_CHOICES:,} labels. Send fewer texts.")
         # One thread a request: the cores are shared out between requests.
         ranking = self._among(asked.labels).rank(
             asked.texts, top_k=asked.top_k, min_probability=asked.min_probability, workers=1

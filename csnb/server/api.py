@@ -63,7 +63,7 @@ class Api:
         if len(content) > INLINE_BYTES:
             return await body.place.run(lambda: answers.classify(parse(content, ClassifyRequest)))
         asked = parse(content, ClassifyRequest)
-        work = len(asked.texts) * min(asked.top_k, len(answers.model.labels)) * CHOICE_BYTES
+        work = answers.choices(asked) * CHOICE_BYTES
         if work <= INLINE_BYTES:
             return answers.classify(asked)
         body.place.hold(work)

@@ -11,11 +11,13 @@ from csnb.text.inputs import MAX_TEXT_LENGTH
 MAX_BODY_BYTES = 16 * 2**20
 MAX_TEXTS = 10_000
 MAX_LABELS = 10_000
+MAX_CHOICES = 1_000_000  # labels in one answer. Each takes some 300 bytes to build.
 MAX_EXPLAINED_TEXTS = 100
 MAX_EXPLAINED_CHARACTERS = 100_000
 LIMITS = {
     "body_bytes": MAX_BODY_BYTES,
     "texts": MAX_TEXTS,
+    "choices": MAX_CHOICES,
     "text_characters": MAX_TEXT_LENGTH,
     "explained_texts": MAX_EXPLAINED_TEXTS,
     "explained_characters": MAX_EXPLAINED_CHARACTERS,

@@ -8,7 +8,7 @@ from http.client import HTTPConnection
 import pytest
 
 import csnb
-from csnb.server import body
+from csnb.server import answers, body
 from csnb.server.lanes import INLINE_BYTES
 
 ARTICLE = "球队在联赛决赛中夺得冠军"
@@ -36,6 +36,13 @@ def test_a_client_that_sends_it_all_learns_the_limit(client):
     response = client.post("/v1/explain", content=b" " * (16 * 2**20 + 1))
     assert response.status_code == 413
     assert "16,777,216" in response.json()["detail"]
+
+
+def test_an_answer_lists_a_limited_number_of_labels(client, monkeypatch):
+    monkeypatch.setattr(answers, "MAX_CHOICES", 6)
+    for copies, status in ((2, 200), (3, 422)):  # the model has three labels
+        asked = {"texts": [ARTICLE] * copies, "top_k": 100}
+        assert client.post("/v1/classify", json=asked).status_code == status
 
 
 def fill_the_large_lane(client, stack):
