@@ -98,7 +98,7 @@ def _stream_summary(model: Model, has_stream: bool) -> list[str]:
     if share:
         return [f"Learnt from {used:,} unlabelled texts, of which about {share:.1%} are on topic."]
     if model.decision.open_set and not used:
-        too_small = "The unlabelled texts were too few to use. " if has_stream else ""
+        too_small = "The unlabelled texts were too few, or too few held a seed word. " if has_stream else ""
         return [f"{too_small}With --open-set --unlabelled, csnb learns from your stream what is off topic."]
     hint = "Every text will get a label. If your stream holds other topics, train with --open-set."
     lines = [] if model.decision.open_set else [hint]

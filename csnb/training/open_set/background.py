@@ -23,7 +23,7 @@ _SHARE_RANGE = 0.002, 0.95
 _CLEARLY_OFF, _CLEARLY_ON = 0.3, 0.8  # probabilities
 # What each kind of guess weighs at most: all together, in labelled sets; and each, in labelled texts.
 _OFF_TOPIC_WEIGHTS, _ON_TOPIC_WEIGHTS = (3.0, 1.0), (2.0, 0.5)
-_MISSED = 0.2  # with no real stream, this share of on-topic texts is given up to keep others out
+_KEPT_DEVIATIONS = 0.85  # with no real stream, a fifth of the on-topic texts is given up to keep others out
 _FEWEST_OFF_TOPIC = 30  # labelled texts that can show by themselves how off-topic texts score
 _LOG_ODDS_A_DEVIATION = 4.0  # of the on-topic texts' scores
 _TYPICAL_DEVIATION, _IMAGINARY_TEXTS = 1.3, 3
@@ -144,5 +144,7 @@ class Sifter:
         found = self.by_share(self.share(), rounds=1)
         scores, is_off = on_topic(found.scored.held), found.truth[:, -1]
         if is_off.sum() < _FEWEST_OFF_TOPIC:
-            return found._replace(cut=float(np.quantile(scores[~is_off], _MISSED)))
+            return found._replace(
+                cut=float(scores[~is_off].mean() - _KEPT_DEVIATIONS * scores[~is_off].std())
+            )
         return found._replace(cut=boundary(found.sharpness * scores, 1 - is_off.mean()) / found.sharpness)

@@ -33,8 +33,6 @@ def _several_labels(
     held, stream = (np.ascontiguousarray(margins[:, :-1]) for margins in finding.scored)
     truth, is_off = finding.truth[:, :-1], on_topic(finding.scored.stream) < finding.cut
     margins, known = np.r_[held, stream[is_off]], np.r_[truth, np.zeros(stream[is_off].shape, bool)]
-    if not len(held):  # from seed words, the guesses are all that there is
-        margins, known = stream, (stream == stream.max(axis=1, keepdims=True)) & ~is_off[:, None]
     priors = finding.share * examples.members().mean(axis=0)
     decision = several.calibrated(examples.labels, priors, margins, known, open_set=True)
     # As many of all these texts get a label as the off-topic column would let through.

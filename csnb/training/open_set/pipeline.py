@@ -9,9 +9,16 @@ from scipy.sparse import csr_array, hstack
 from csnb.aliases import IntArray
 from csnb.model.model import Model
 from csnb.training.examples import Examples, places_in_class
-from csnb.training.open_set.background import FOLDS, NO_FOLD, Finding, Scored, Sifter, on_topic
+from csnb.training.open_set.background import FOLDS, NO_FOLD, Sifter
 from csnb.training.open_set.deciding import decided
 from csnb.training.open_set.imagining import on_any_topic, on_the_topics_of
+from csnb.training.open_set.seeding import (
+    FEWEST_KNOWN,
+    exemplars,
+    imagined_finding,
+    seeds_to_imagine,
+    without_seeds,
+)
 from csnb.training.plus.assembly import assemble
 from csnb.training.plus.pipeline import telling_names
 from csnb.training.plus.recipe import Recipe
@@ -21,33 +28,25 @@ from csnb.training.sample import Sample
 from csnb.training.seeds import recipe_for_pool
 from csnb.training.settings import Settings
 
-_FEWEST_KNOWN = 6  # labelled texts on topic; fewer cannot show how on-topic texts score
 _SMALLEST_STREAM, _LARGEST_STREAM = 100, 20_000
-_IMAGINED, _IMAGINED_A_CLASS, _IMAGINED_FROM_SEEDS = 600, 20, 40
-_ANY_LENGTH = np.array([20, 200, 1000])
+_IMAGINED, _IMAGINED_A_CLASS = 600, 20
 _LONGEST_SEED = 100
-_SEED_VECTORS = 2.0  # real texts share few terms with seed words, so the vectors count for more
+_HEADLINE = np.array([20])  # texts imagined from seed words serve best this short, for articles too
 
 
 class _Extras(NamedTuple):
     """The texts that are scanned beside the examples."""
 
     names: list[str]
+    exemplars: list[str]  # real texts that are full of seed words
     like_seeds: list[str]  # imagined texts on the topics
-    any_topic: list[str]  # an imagined stream
-    stream: list[str]
+    stream: list[str]  # the rest of the real one, or else an imagined one
 
 
-def _sample(rows: IntArray, members: csr_array, weight: float = 1.0) -> Sample:
+def _sample(rows: IntArray, members: csr_array) -> Sample:
     """With a last column for the texts that are in no class."""
     targets = hstack([members, csr_array((np.diff(members.indptr) == 0)[:, None])], "csr", np.float32)
-    return Sample(rows, targets, np.full(len(rows), weight, np.float32))
-
-
-def _seeds_to_imagine(examples: Examples) -> IntArray:
-    """As many of the examples for each class, with repeats."""
-    classes = (np.flatnonzero(examples.y == number) for number in range(len(examples.labels)))
-    return np.concatenate([np.resize(rows, _IMAGINED_FROM_SEEDS) for rows in classes if len(rows)])
+    return Sample(rows, targets, np.ones(len(rows), np.float32))
 
 
 def _stream(unlabelled: Iterable[str], examples: Examples, seed: int, headlines: bool) -> list[str]:
@@ -62,61 +61,60 @@ def _folds(sample: Sample, held: IntArray, y: IntArray) -> IntArray:
     return folds
 
 
-def _finding_from_seeds(imagined: Sifter, real: Sifter) -> Finding:
-    """Seed words do not score as real texts do, so a model of imagined texts makes the first guesses."""
-    first = imagined.by_share(imagined.share(), rounds=1)
-    if not len(real.stream):
-        return first
-    margins = imagined.fitter.margins(imagined.fitter.fit(first.sample, imagined.recipe), real.stream)
-    return real.by_share((Scored(margins[:0], margins), float((on_topic(margins) > first.cut).mean())))
-
-
 def train_open_set(
     examples: Examples, settings: Settings, recipe: Recipe, unlabelled: Iterable[str] = ()
 ) -> Model:
     distinct, classes, seed = examples.shuffled(settings.seed), len(examples.labels), settings.seed
-    has_known = int((distinct.real().y < classes).sum()) >= _FEWEST_KNOWN
-    stream = _stream(unlabelled, distinct, seed, has_known and recipe.headlines)
-    lengths, seeds = distinct.real().lengths, distinct.y[:0]
-    if not has_known:
-        lengths, seeds = np.array(list(map(len, stream)) or _ANY_LENGTH), _seeds_to_imagine(distinct)
-        recipe = recipe_for_pool(lengths, classes + 1, settings)
-        recipe = recipe if recipe.headlines else recipe.with_vectors(_SEED_VECTORS)
+    real = distinct.real()
+    has_labels = int((real.y < classes).sum()) >= FEWEST_KNOWN
+    stream = _stream(unlabelled, distinct, seed, has_labels and recipe.headlines)
+    picked, picked_y = exemplars(distinct, stream)
+    known = np.bincount(np.r_[real.y, picked_y], minlength=classes)[:classes]
+    has_known, seeds = known.sum() >= FEWEST_KNOWN, seeds_to_imagine(distinct, known)
+    if not has_known:  # nothing shows which of the stream's texts are on topic
+        stream, picked, picked_y = [], picked[:0], picked_y[:0]
+    lengths = real.lengths if has_labels else np.array(list(map(len, stream)) or _HEADLINE)
+    recipe = recipe if has_labels else recipe_for_pool(lengths, classes + 1, settings)
+
     names = telling_names(examples.labels)
-    imagined = 0 if has_known and stream else max(_IMAGINED, _IMAGINED_A_CLASS * classes)
     extras = _Extras(
-        list(names.values()),
-        on_the_topics_of([text[:_LONGEST_SEED] for text in distinct.subset(seeds).texts()], lengths, seed),
-        on_any_topic(imagined, lengths, seed),
-        stream,
+        names=list(names.values()),
+        exemplars=without_seeds(distinct, [stream[row] for row in picked.tolist()]),
+        like_seeds=on_the_topics_of(
+            [text[:_LONGEST_SEED] for text in distinct.subset(seeds).texts()], _HEADLINE, seed
+        ),
+        stream=[stream[row] for row in np.delete(np.arange(len(stream)), picked).tolist()]
+        or on_any_topic(max(_IMAGINED, _IMAGINED_A_CLASS * classes), lengths, seed),
     )
     workshop = Workshop.of(distinct, [text for part in extras for text in part], settings, recipe)
-    name_rows, like_seeds, any_topic, stream_rows = np.split(
+    name_rows, picked_rows, like_seeds, stream_rows = np.split(
         workshop.more_rows, np.cumsum(list(map(len, extras)))[:-1]
     )
-
-    quick, members = workshop.fitter.quick(), distinct.members()
-    labelled = _sample(np.arange(len(distinct.y)), members)
-    labelled += Sample.of(name_rows, np.array(list(names), np.intp), classes + 1, recipe.name_weight)
+    labelled = (
+        _sample(np.arange(len(distinct.y)), distinct.members())
+        + Sample.of(name_rows, np.array(list(names), np.intp), classes + 1, recipe.name_weight)
+        + Sample.of(picked_rows, picked_y, classes + 1)
+        + _sample(like_seeds, distinct.members()[seeds])
+    )
     if has_known:
-        held = np.flatnonzero(distinct.is_real())
-        sifter = Sifter(
-            quick,
-            recipe,
-            labelled,
-            _folds(labelled, held, distinct.y[held]),
-            stream_rows if stream else any_topic,
+        folds = _folds(
+            labelled, np.r_[np.flatnonzero(distinct.is_real()), picked_rows], np.r_[real.y, picked_y]
         )
-        finding = sifter.by_share(sifter.share()) if stream else sifter.by_recall()
     else:
-        both = labelled + _sample(like_seeds, members[seeds])
-        finding = _finding_from_seeds(
-            Sifter(quick, recipe, both, _folds(both, like_seeds, distinct.y[seeds]), any_topic),
-            Sifter(quick, recipe, labelled, np.full(len(labelled.rows), NO_FOLD), stream_rows),
-        )
+        folds = _folds(labelled, like_seeds, distinct.y[seeds])
+    sifter = Sifter(workshop.fitter.quick(), recipe, labelled, folds, stream_rows)
+    finding = (
+        sifter.by_share(sifter.share())
+        if stream
+        else sifter.by_recall()
+        if has_known
+        else imagined_finding(sifter)
+    )
+
     fitted = assemble(workshop.fitter.fit(finding.sample, recipe), workshop.fitter, recipe)
     scorer, clusters, decision, facts = decided(*fitted, finding, examples)
-    if not has_known:  # the texts that were held out were imagined
+    if len(picked) or not has_known:  # nobody labelled the texts that were held out
         facts = {"held_out_f1": None, "held_out_texts": 0}
-    facts |= {"unlabelled_used": len(stream), "share_on_topic": finding.share if stream else None}
+    share = (finding.share * len(stream_rows) + len(picked)) / len(stream) if stream else None
+    facts |= {"unlabelled_used": len(stream), "share_on_topic": share}
     return workshop.model(scorer, clusters, decision, recipe, facts)

@@ -1,0 +1,112 @@
+import json
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+
+import csnb
+from csnb import CsnbError
+from csnb.training.open_set.background import boundary, share_on_topic
+
+NEWS = Path(__file__).parents[2] / "corpora" / "news"
+TOPICS, OTHERS = ("sports", "education"), ("stocks", "games", "home", "cars", "health", "politics", "travel")
+SEEDS = {"体育": ["比赛", "球队", "冠军", "教练"], "教育": ["学校", "考试", "学生", "高考"]}
+
+
+def headlines(names, part):
+    rows = []
+    for name in names:
+        short = [
+            row
+            for row in map(json.loads, (NEWS / f"{name}.jsonl").open(encoding="utf-8"))
+            if len(row["text"]) < 60
+        ]
+        rows += Random(0).sample(short, len(short))[part]
+    return [row["text"] for row in rows], [row["label"] for row in rows]
+
+
+LABELLED, ON, OFF = (
+    headlines(TOPICS, slice(20)),
+    headlines(TOPICS, slice(20, 70)),
+    headlines(OTHERS, slice(40))[0],
+)
+STREAM_ON, STREAM_OFF = headlines(TOPICS, slice(70, 270))[0], headlines(OTHERS, slice(40, 140))[0]
+
+
+def recall_and_false_alarms(model):
+    found = [model.predict(texts) for texts in (ON[0], OFF)]
+    if model.is_multi_label:
+        found = [[labels[0] if labels else None for labels in part] for part in found]
+    known = [label in model.labels for label in ON[1]]
+    return np.equal(found[0], ON[1])[known].mean(), 1 - found[1].count(None) / len(OFF)
+
+
+@pytest.mark.parametrize("stream", [None, STREAM_ON[::2] + STREAM_OFF], ids=["alone", "stream"])
+@pytest.mark.parametrize("source", ["labels", "seeds", "both", "lists", "one topic", "few lists"])
+def test_off_topic_texts_get_no_label(source, stream):
+    texts, labels = LABELLED
+    given = {
+        "labels": (texts, labels, None),
+        "seeds": ([], [], SEEDS),
+        "both": (texts[:20], labels[:20], SEEDS),
+        "lists": (texts, [[label] for label in labels], None),
+        "one topic": (texts[:20], labels[:20], None),
+        "few lists": (texts[:1], [labels[:1]], SEEDS),
+    }[source]
+    model = csnb.train(*given[:2], seed_words=given[2], open_set=True, unlabelled=stream)
+    recall, false_alarms = recall_and_false_alarms(model)
+    assert recall > (0.65 if stream else 0.5)
+    assert false_alarms < 0.15
+    assert (
+        model.predict_proba(OFF).sum(axis=1).mean()
+        < 0.3
+        < 0.6
+        < model.predict_proba(ON[0][:50]).max(axis=1).mean()
+    )
+    assert model.info["unlabelled_used"] == len(set(stream or ()))
+
+
+@pytest.mark.parametrize(("on", "off"), [(8, 650), (350, 150)])
+def test_the_share_of_the_stream_that_is_on_topic_is_found(on, off):
+    stream = Random(0).sample(STREAM_ON, on) + Random(0).sample(STREAM_OFF, off)
+    model = csnb.train(*LABELLED, open_set=True, unlabelled=stream)
+    assert model.info["share_on_topic"] == pytest.approx(on / (on + off), rel=0.3, abs=0.02)
+
+
+def test_a_users_own_off_topic_examples_teach_it():
+    bets = headlines(["lottery"], slice(120))[0]  # many are about football
+    plain = csnb.train(STREAM_ON[:20], ["体育"] * 20, open_set=True)
+    taught = csnb.train(STREAM_ON[:20] + bets[:20], ["体育"] * 20 + [None] * 20, open_set=True)
+    false_alarms = [model.predict(bets[20:]).count("体育") for model in (plain, taught)]
+    assert false_alarms[1] < false_alarms[0] / 2
+    assert taught.labels == ["体育"]
+
+
+def test_the_model_is_the_same_on_any_number_of_threads():
+    models = [
+        csnb.train(*LABELLED, open_set=True, unlabelled=STREAM_OFF, workers=workers) for workers in (1, 3)
+    ]
+    assert models[0].fingerprint == models[1].fingerprint
+
+
+def test_share_and_boundary_on_known_distributions():
+    random = np.random.default_rng(0)
+    stream = np.r_[random.normal(3, 1, 2000), random.normal(-3, 1, 8000)]
+    assert share_on_topic(random.normal(3, 1, 2000), stream) == pytest.approx(0.2, abs=0.01)
+    assert boundary(np.full(5, 2.0), 0.25) == pytest.approx(2 + np.log(3), abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("labels", "options", "message"),
+    [
+        (["体育", None], {}, "open_set=True"),
+        (["体育", "体育"], {}, "--open-set"),
+        ([None, None], {"open_set": True}, "Every text is off topic"),
+        (["体育", "教育"], {"open_set": True, "method": "paper"}, "use plus"),
+        ([["体育"], ["教育"]], {"method": "paper"}, "use plus"),
+    ],
+)
+def test_what_cannot_be_trained_is_named(labels, options, message):
+    with pytest.raises(CsnbError, match=message):
+        csnb.train(["球队夺冠", "高考报名"], labels, **options)
