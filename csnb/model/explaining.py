@@ -97,7 +97,7 @@ def _after_entities(text: str, ends: list[int]) -> list[int]:
     blanked = blank_markup(text)
     true_end = {
         entity.start() + 1: entity.end() - len(blanked[entity.start() + 1 : entity.end()].lstrip("\0"))
-        for entity in re.finditer("&#?[0-9A-Za-z]+;?", text)
+        for entity in re.finditer("&(?:amp;)?#?[0-9A-Za-z]+;?", text)
     }
     return list(map(true_end.get, ends, ends))
 

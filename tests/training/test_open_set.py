@@ -61,7 +61,7 @@ def test_off_topic_texts_get_no_label(source, stream):
     assert (
         model.predict_proba(OFF).sum(axis=1).mean()
         < 0.3
-        < 0.6
+        < 0.5
         < model.predict_proba(ON[0][:50]).max(axis=1).mean()
     )
     assert model.info["unlabelled_used"] == len(set(stream or ()))
