@@ -7,14 +7,12 @@ import argparse
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, partial
-from hashlib import sha256
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from tasks import TASKS, draws, metric
 
-import csnb
 from csnb.cli.lists import comma_list
 from csnb.comparison.corpus import Corpus
 from csnb.comparison.gathering import gather
@@ -49,23 +47,13 @@ def task_splits(folder: Path, task: str, settings: Settings) -> tuple[Corpus, li
     return corpus, [replace(split, tuning=splits[0].tuning) for split in splits]
 
 
-@cache
-def package_digest() -> str:
-    """Of all csnb's code and data, so that any change to them makes its stored runs stale."""
-    package = Path(csnb.__file__).parent
-    paths = sorted([*package.rglob("*.py"), *package.glob("data/*")])
-    return sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
-
-
 def system_for(name: str, folder: Path, task: str) -> System:
     if name == "fasttext-plain":
         return replace(SYSTEMS["fasttext"], tune=partial(fast_text.tune, with_vectors=False), uses=SEGMENTING)
     if name == "csnb-raw":
         unlabelled = draws(folder, task.partition("@")[0])[0][0]
-        version = digest(package_digest(), unlabelled)
+        version = digest(unlabelled)
         return replace(SYSTEMS["csnb"], fit=partial(fit_plus, unlabelled=unlabelled), version=lambda: version)
-    if name in ("csnb", "csnb-paper"):
-        return replace(SYSTEMS[name], version=package_digest)
     return SYSTEMS[{"fasttext-raw": "fasttext", "svm-raw": "svm-vectors"}.get(name, name)]
 
 

@@ -19,12 +19,19 @@ SECTIONS = {
     "explain": predicting.explain,
     "evaluate": predicting.evaluate,
     "train": training.train,
+    "train-small": training.train_small,
+    "train-classes": training.train_classes,
     "embed": training.embed,
     "readers": reading.readers,
     "http": serving.http,
     "soak": serving.soak,
 }
-LONG_SECTIONS = {"train-large": training.train_large}
+LONG_SECTIONS = {
+    "train-thuc13": training.train_large_peer,
+    "train-budget": training.train_budget,
+    "train-most-classes": training.train_most_classes,
+    "train-large": training.train_large,
+}
 
 
 def main() -> None:

@@ -7,16 +7,17 @@ from hashlib import sha1
 import numpy as np
 
 from csnb.aliases import IntArray
-from csnb.text.folding import CODE_POINTS, code_points, fold_characters, from_code_points
+from csnb.text.folding import code_points, fold_characters, from_code_points
 from csnb.text.markup import blank_markup
 
 NO_LETTERS = 0  # the digest of a text that has none
+_LETTER_POINTS = 0x40000  # later planes hold no letters
 
 
 @cache
 def _letters() -> IntArray:
     """Each code point's folded form where that is a letter or a digit, else 0."""
-    every = np.arange(CODE_POINTS, dtype="<u4")
+    every = np.arange(_LETTER_POINTS, dtype="<u4")
     every[0xD800:0xE000] = 0
     folded = code_points(fold_characters(from_code_points(every)))
     return folded * np.strings.isalnum(folded.view("<U1"))
@@ -24,7 +25,7 @@ def _letters() -> IntArray:
 
 def letters(text: str) -> IntArray:
     """The code points by which texts are compared."""
-    folded = _letters().take(code_points(blank_markup(text)))
+    folded = _letters().take(code_points(blank_markup(text)), mode="clip")
     return folded[folded != 0]
 
 

@@ -7,7 +7,7 @@ import csnb
 from csnb import CsnbError
 from csnb.training import shelf
 from csnb.training.crew import Crew
-from csnb.training.plus import workshop
+from csnb.training.plus import recipe
 from csnb.training.shelf import Shelf
 
 
@@ -36,7 +36,7 @@ def test_a_path_streamed_through_no_memory_gives_the_same_model(
 
 def test_small_parts_of_a_sorted_file_and_a_short_survey_cost_little(all_news, on_one_thread, monkeypatch):
     monkeypatch.setattr(shelf, "_PART_TEXTS", 300)
-    monkeypatch.setattr(workshop, "MOST_SURVEYED", sum(map(len, all_news[0])) // 3)
+    monkeypatch.setattr(recipe, "_MOST_SURVEYED", sum(map(len, all_news[0])) // 3)
     assert csnb.train(*all_news).info["held_out_f1"] > on_one_thread.info["held_out_f1"] - 0.01
 
 

@@ -12,16 +12,15 @@ _LONGEST_ABSTRACT = 500  # up to here, single characters are worth what they cos
 _LEAD = 32
 # With this much text, the keywords leave little for the vectors and for rare terms to add.
 _PLENTY_OF_TEXTS, _PLENTY_OF_CHARACTERS, _PLENTY_OF_CELLS = 30_000, 2_000_000, 5_000_000
-_CHARACTERS_FOR_FEWEST = (
-    1_000_000,
-    5_000_000,
-    10_000_000,
-)  # past each, a candidate needs one more occurrence
+# Candidate terms are sought in so many characters, and then counted in all the texts.
+_SURVEYED, _SURVEYED_A_CLASS, _MOST_SURVEYED = 8_000_000, 800_000, 40_000_000
+_CHARACTERS_FOR_FEWEST = (1_000_000, 5_000_000)  # past each, a candidate needs one more occurrence
 # More keywords are more accurate with many classes, and make the scan slower and the model larger.
 _KEYWORDS_A_TEXT, _KEYWORDS_A_CLASS, _FEWEST_KEYWORDS = 60, 2000, 3000
 _ARTICLE_KEYWORDS, _HEADLINE_KEYWORDS = 40_000, 100_000
 _KEYWORD_CELLS, _SIMILAR_WORD_CELLS = 10_000_000, 4_000_000
 _ROOM_FOR_KEYWORDS, _ROOM_A_CLASS = 20_000, 6  # however many cells that takes
+_FEW_CLASSES = 16  # more need all the vectors' components to be told apart
 _FEW_TEXTS = 10  # a class; the weights below are for that many
 _HEADLINE_VECTORS, _ARTICLE_VECTORS, _VECTORS_FADE = 0.85, 0.6, -0.2
 _CLUSTER_SHARE = 0.3
@@ -34,6 +33,7 @@ class Recipe:
 
     headlines: bool
     single_characters: bool
+    surveyed: int  # characters
     fewest: int  # occurrences that make a pair or a Latin run a candidate
     lead: int
     keywords: int
@@ -77,16 +77,18 @@ def recipe_for(lengths: IntArray, classes: int, keywords: int | None = None) -> 
     texts, characters, median = len(lengths), int(lengths.sum()), float(np.median(lengths))
     headlines = median <= LONGEST_HEADLINE
     plenty = texts > _PLENTY_OF_TEXTS or characters > _PLENTY_OF_CHARACTERS
+    surveyed = min(max(_SURVEYED, _SURVEYED_A_CLASS * classes), _MOST_SURVEYED)
     richness = max(texts / classes / _FEW_TEXTS, 1)
     vector_weight = (_HEADLINE_VECTORS if headlines else _ARTICLE_VECTORS) * richness**_VECTORS_FADE
     return Recipe(
         headlines=headlines,
         single_characters=median <= _LONGEST_ABSTRACT or not plenty,
-        fewest=1 + sum(characters > step for step in _CHARACTERS_FOR_FEWEST),
+        surveyed=surveyed,
+        fewest=1 + sum(min(characters, surveyed) > step for step in _CHARACTERS_FOR_FEWEST),
         lead=0 if headlines else _LEAD,
         keywords=keywords or _keyword_count(texts, classes, headlines),
         similar_words=min(50_000 if plenty else 150_000, _SIMILAR_WORD_CELLS // classes),
-        width=64 if plenty or texts * classes > _PLENTY_OF_CELLS else 192,
+        width=64 if (plenty and classes <= _FEW_CLASSES) or texts * classes > _PLENTY_OF_CELLS else 192,
         vector_weight=vector_weight,
         user_vector_weight=vector_weight,
         cluster_weight=vector_weight * _CLUSTER_SHARE,

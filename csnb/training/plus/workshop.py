@@ -26,13 +26,12 @@ DESCRIPTION = (
     "CSNB plus: keywords, their expanded clusters and mean word vectors, fitted by a linear SVM. "
     "Its probabilities are {}"
 )
-MOST_SURVEYED = 40_000_000  # characters in which candidate terms are sought; all texts are then counted
 
 
-def _surveyed(examples: Examples) -> Iterable[str]:
+def _surveyed(examples: Examples, characters: int) -> Iterable[str]:
     """The classes take turns, so that a small one is never left out."""
     turns = np.argsort(places_in_class(examples.y), kind="stable")
-    fitting = np.searchsorted(examples.lengths[turns].cumsum(), MOST_SURVEYED)
+    fitting = np.searchsorted(examples.lengths[turns].cumsum(), characters)
     return examples.subset(np.sort(turns[: fitting + 1])).texts()
 
 
@@ -52,7 +51,9 @@ class Workshop:
         known = vocabularies(settings.user_vectors(), recipe.width, recipe.topic_words)
         threshold, source = settings.choose_threshold(known[-1].vectors)
         texts = crew.steps(chain(examples.texts(), more), "Counting terms", size + len(more), "texts")
-        terms = find_terms(texts, [*_surveyed(examples), *more], known, segmenter, recipe, crew.workers)
+        terms = find_terms(
+            texts, [*_surveyed(examples, recipe.surveyed), *more], known, segmenter, recipe, crew.workers
+        )
         if not any(part.nnz for _, part in terms.frequencies.take(np.arange(size))):
             raise CsnbError(NO_KEYWORDS)
         return cls(Fitter(terms, settings, crew, threshold), segmenter, source, size + np.arange(len(more)))
