@@ -73,8 +73,8 @@ class Calibration:
     spread_power: float = 0.55
 
     def for_classes(self, classes: int) -> "Calibration":
-        """Two classes' margins mirror each other, which doubles the gap between them."""
-        return replace(self, sharpness=self.sharpness / 2) if classes == 2 else self
+        """Two classes' margins mirror each other, which more than doubles the gap to the runner-up."""
+        return replace(self, sharpness=self.sharpness / 2.4) if classes == 2 else self
 
     def decision(self, labels: list[Label], priors: FloatArray) -> Decision:
         return Decision(labels, priors, self.sharpness, self.spread_power)
