@@ -1,6 +1,7 @@
 """Threads for long jobs, which stop soon after the caller is interrupted, and show their progress."""
 
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
@@ -11,12 +12,15 @@ from csnb.progress import progress_bar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_QUIET_SECONDS = 3  # work that ends sooner needs no bar
+
 
 @dataclass(frozen=True)
 class Crew:
     workers: int
     shows_progress: bool = False
     stopped: threading.Event = field(default_factory=threading.Event)
+    started: float = field(default_factory=time.monotonic)
 
     def map(self, job: Callable[[Item, "Crew"], Result], items: Sequence[Item]) -> list[Result]:
         """Each job gets its share of the crew. Only the first job's share shows progress."""
@@ -42,11 +46,14 @@ class Crew:
         self, items: Iterable[Item], caption: str = "", total: int | None = None, unit: str = "steps"
     ) -> Iterator[Item]:
         """A job takes its work in short steps from here, so that it can be stopped between them."""
-        bar = progress_bar(caption, unit, total) if caption and self.shows_progress else None
+        bar, is_shown = None, bool(caption) and self.shows_progress
         try:
-            for item in items:
+            for done, item in enumerate(items):
                 if self.stopped.is_set():
                     raise CancelledError
+                if is_shown and bar is None and time.monotonic() > self.started + _QUIET_SECONDS:
+                    bar = progress_bar(caption, unit, total)
+                    bar.update(done)
                 yield item
                 if bar is not None:
                     bar.update()

@@ -116,7 +116,7 @@ def _held_out(examples: Examples, counts: csr_array, vocabulary: list[str], sett
 
 
 def train_paper(examples: Examples, settings: Settings) -> Model:
-    texts = settings.crew(len(examples.y)).steps(examples.texts(), "Segmenting", len(examples.y), "texts")
+    texts = settings.crew().steps(examples.texts(), "Segmenting", len(examples.y), "texts")
     counts, vocabulary = count_words(words_of(texts, settings.make_segmenter(), settings.workers))
     model = fit_paper(counts, vocabulary, examples.y, examples.labels, settings)
     held_out = _held_out(examples, counts, vocabulary, settings)

@@ -17,7 +17,6 @@ from csnb.vectors.word_vectors import WordVectors
 METHODS = ("plus", "paper")
 PAPER_KEYWORDS = 5000
 _UNCALIBRATED_THRESHOLD = 0.5
-_FEWEST_TEXTS_FOR_PROGRESS = 10_000
 
 
 @dataclass(frozen=True)
@@ -59,8 +58,8 @@ class Settings:
             raise CsnbError(f"Unknown setting {', '.join(unknown)}. The settings are {', '.join(names)}.")
         return cls(**choices)
 
-    def crew(self, texts: int) -> Crew:
-        return Crew(worker_count(self.workers), self.progress and texts >= _FEWEST_TEXTS_FOR_PROGRESS)
+    def crew(self) -> Crew:
+        return Crew(worker_count(self.workers), self.progress)
 
     def make_segmenter(self) -> Segmenter:
         return Segmenter.of(self.segmenter, self.stop_words, self.user_words)

@@ -13,7 +13,7 @@ from csnb.errors import CsnbError
 
 Item = TypeVar("Item")
 
-MOST_BYTES = 300_000_000  # of one shelf in memory. Training holds four at most
+MOST_BYTES = 250_000_000  # of one shelf in memory. Training holds four at most
 _PART_TEXTS, _PART_CHARACTERS = 10_000, 4_000_000  # a sweep over one part takes well under a second
 
 

@@ -94,7 +94,7 @@ def _labelled(
     if not isinstance(stream := texts, LabelledStream):
         raise CsnbError("Give the texts' labels too, or the path of labelled data in place of both.")
     read = (text for batch in stream for text in batch.texts)
-    return settings.crew(len(stream)).steps(read, "Reading", len(stream), "texts"), stream.labels
+    return settings.crew().steps(read, "Reading", len(stream), "texts"), stream.labels
 
 
 def _examples(

@@ -1,5 +1,6 @@
 import threading
 
+import numpy as np
 import orjson
 import pytest
 
@@ -73,3 +74,10 @@ def test_one_failure_stops_the_other_jobs_and_is_the_one_reported(failure, faili
     with pytest.raises(failure):
         Crew(2).map(job, [0, 1])
     assert len(steps) < 500
+
+
+def test_only_slow_work_shows_a_bar(capsys):
+    assert list(Crew(1, True).steps(range(3), "Fitting", 3)) == [0, 1, 2]
+    assert capsys.readouterr().err == ""
+    list(Crew(1, True, started=-np.inf).steps(range(3), "Fitting", 3))
+    assert "3/3" in capsys.readouterr().err

@@ -48,8 +48,13 @@ class Fitter:
     def using(self, crew: Crew) -> "Fitter":
         return replace(self, crew=crew)
 
+    def _parts(self, sample: Sample) -> int:
+        return len(np.unique(np.searchsorted(self.terms.frequencies.bounds, sample.rows, "right")))
+
     def _statistics(self, sample: Sample) -> TermStatistics:
-        parts = self.crew.steps(self.terms.frequencies.take(sample.rows), "Choosing keywords")
+        parts = self.crew.steps(
+            self.terms.frequencies.take(sample.rows), "Choosing keywords", self._parts(sample)
+        )
         return reduce(add, (TermStatistics.of(part, sample.targets[place]) for place, part in parts))
 
     def _keywords(self, sample: Sample, statistics: TermStatistics, how_many: int) -> IntArray:
@@ -84,7 +89,9 @@ class Fitter:
         for recipe in recipes:
             features = Features.of(self.terms, keywords, statistics, clusters, typical, recipe)
             designs, sizes = Shelf(Design.size), []
-            for _, part in self.crew.steps(frequencies.take(sample.rows), "Making features"):
+            for _, part in self.crew.steps(
+                frequencies.take(sample.rows), "Making features", self._parts(sample)
+            ):
                 designs.append(features.design(part))
                 sizes.append(part.shape[0])
             problem = Problem(designs, sizes, features.width, sample.targets, recipe.c * sample.weights)

@@ -11,7 +11,7 @@ from csnb.training.crew import Crew
 from csnb.training.plus.descent import MOST_LANES, REGISTER, sweep
 from csnb.training.shelf import Shelf
 
-TOLERANCE = 0.05  # an epoch that moves the duals by less than this share is the last; labels settle sooner
+TOLERANCE = 0.03  # a pass that moves the duals by less than this share is the last. At 0.1, scores fall
 _MOST_EPOCHS = 40
 
 
@@ -61,7 +61,8 @@ class Problem:
         duals, coefficients = np.zeros_like(signs), _aligned_zeros(self.features, lanes)
         parts = [slice(*bounds) for bounds in pairwise(accumulate(self.sizes, initial=0))]
         random = np.random.default_rng(seed)
-        for _ in crew.steps(range(_MOST_EPOCHS), "Fitting" if self.targets.shape[1] <= MOST_LANES else ""):
+        caption = "Fitting" if self.targets.shape[1] <= MOST_LANES else ""  # or else the classes are counted
+        for _ in crew.steps(range(_MOST_EPOCHS), caption, unit="passes"):
             moved = 0.0
             for index in crew.steps(random.permutation(len(parts)).tolist()):
                 order = random.permutation(self.sizes[index]).astype(np.int32)

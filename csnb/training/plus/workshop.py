@@ -46,7 +46,7 @@ class Workshop:
     def of(cls, examples: Examples, more: list[str], settings: Settings, recipe: Recipe) -> "Workshop":
         """The fitter's rows are the examples, then `more`."""
         size = len(examples.y)
-        crew = settings.crew(size + len(more))
+        crew = settings.crew()
         segmenter = settings.make_segmenter()
         known = vocabularies(settings.user_vectors(), recipe.width, recipe.topic_words)
         threshold, source = settings.choose_threshold(known[-1].vectors)
