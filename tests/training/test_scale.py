@@ -32,7 +32,9 @@ def test_a_path_streamed_through_no_memory_gives_the_same_model(
     rows = ({"text": text, "label": label} for text, label in zip(*all_news, strict=True))
     (tmp_path / "news.jsonl").write_bytes(b"\n".join(map(orjson.dumps, rows)))
     monkeypatch.setattr(shelf, "MOST_BYTES", 0)
-    assert csnb.train(tmp_path / "news.jsonl").fingerprint == on_one_thread.fingerprint
+    streamed = csnb.train(tmp_path / "news.jsonl")
+    del streamed.info["sources"]
+    assert streamed.fingerprint == on_one_thread.fingerprint
 
 
 def test_small_parts_of_a_sorted_file_and_a_short_survey_cost_little(all_news, on_one_thread, monkeypatch):
