@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from csnb.aliases import BoolArray, FloatArray, IntArray, Label
+from csnb.aliases import FloatArray, IntArray, Label
 from csnb.errors import CsnbError
-from csnb.evaluation.chances import log_chances, outcomes
+from csnb.evaluation.chances import log_chances
 from csnb.model.model import Model
 from csnb.progress import progress_bar
+from csnb.readers.labels import OFF_TOPIC_MARK
 from csnb.readers.report import as_set
 from csnb.text.inputs import checked_texts
 from csnb.text.labels import LabelSet, are_lists, checked_label_sets, listed_labels
@@ -47,17 +48,17 @@ def _folds(groups: IntArray, sets: list[LabelSet]) -> IntArray:
     return (np.argsort(order) % FOLDS)[groups]
 
 
-def _doubts(model: Model, texts: list[str], sets: list[LabelSet]) -> FloatArray:
-    chances, names = log_chances(model, texts), outcomes(model)
-    rows: dict[LabelSet, list[bool]] = {}
-    for labels in set(sets):
-        implied = {name for label in labels for name in lineage(label)} if model.is_multi_label else labels
-        rows[labels] = [name in (implied or [None]) for name in names]
-    given: BoolArray = np.array(list(map(rows.__getitem__, sets)))
+def _doubts(model: Model, texts: list[str], answers: list[list[str]]) -> FloatArray:
+    chances, names = log_chances(model, texts), model.labels
     if model.is_multi_label:
-        doubts = np.where(given, -chances, chances).max(axis=1)
-        unknown = [not set(labels).issubset(names) for labels in sets]
-        return np.where(unknown, np.maximum(doubts, chances.max(axis=1)), doubts)
+        answers = [[str(name) for label in labels for name in lineage(label)] for labels in answers]
+    columns = {name: column for column, name in enumerate(names)}
+    given = np.zeros(chances.shape, bool)
+    for row, labels in enumerate(answers):
+        given[row, [columns[label] for label in labels if label in columns]] = True
+    if model.is_multi_label:
+        against = np.where(given, -chances, chances)
+        return np.where((against > 0).any(axis=1), np.maximum(against, 0).sum(axis=1), against.max(axis=1))
     # A label that no other text has, such as a typing error, counts as the least likely one.
     own = np.where(given.any(axis=1), (chances * given).sum(axis=1), chances.min(axis=1))
     return np.where(given, -np.inf, chances).max(axis=1) - own
@@ -69,8 +70,10 @@ class Audit:
     def __init__(self, texts: Iterable[str], labels: Iterable[Any], **settings: Any) -> None:
         texts, listed = checked_texts(texts), listed_labels(labels)
         self.sets = checked_label_sets(listed, len(texts))
-        several = are_lists(listed)
-        self._labels: list[Any] = [list(own) if several else next(iter(own), None) for own in self.sets]
+        self._are_lists = are_lists(listed)
+        # Every text here is labelled, so off topic is only one more class.
+        self._answers = [list(map(str, labels)) or [OFF_TOPIC_MARK] for labels in self.sets]
+        self._label_of = {str(label): label for labels in set(self.sets) for label in labels}
         self._digests = repeat_digests(texts)
         self._check_enough()
         self._folds = _folds(groups_of(self._digests), self.sets)
@@ -93,15 +96,18 @@ class Audit:
         if sum(len(digests - {NO_LETTERS}) > 1 for digests in texts.values()) < 2:
             raise CsnbError("An audit needs at least two classes with two different texts each.")
 
+    def _as_given(self, names: Any) -> Any:
+        labels = [self._label_of[name] for name in as_set(names) if name in self._label_of]
+        return labels if self._are_lists else next(iter(labels), None)
+
     def _score(self, fold: int, texts: list[str], settings: dict[str, Any]) -> None:
         kept = np.flatnonzero((self._folds != fold) & (self._digests != NO_LETTERS)).tolist()
         rows = np.flatnonzero(self._folds == fold).tolist()
-        settings = ({"open_set": True} if () in self.sets else {}) | settings | {"held_out": False}
-        model = train([texts[row] for row in kept], [self._labels[row] for row in kept], **settings)
-        held = [texts[row] for row in rows]
-        doubts = _doubts(model, held, [self.sets[row] for row in rows]).tolist()
-        labels = [self._labels[row] for row in rows]
-        self.findings += map(Finding, rows, labels, model.predict(held), doubts)
+        labels = [self._answers[row] if self._are_lists else self._answers[row][0] for row in kept]
+        model = train([texts[row] for row in kept], labels, **settings | {"held_out": False})
+        held, answers = [texts[row] for row in rows], [self._answers[row] for row in rows]
+        given, suggested = map(self._as_given, answers), map(self._as_given, model.predict(held))
+        self.findings += map(Finding, rows, given, suggested, _doubts(model, held, answers).tolist())
         self._models[fold] = model
 
     def model_for(self, index: int) -> Model:

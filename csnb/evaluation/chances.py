@@ -2,20 +2,15 @@
 
 import numpy as np
 
-from csnb.aliases import FloatArray, Label
+from csnb.aliases import FloatArray
 from csnb.model.model import Model
 from csnb.model.several import SeveralLabels
 
 _LEAST, _LEAST_REMAINDER = 1e-30, 1e-7  # what single precision still tells from 0, alone and beside 1
 
 
-def outcomes(model: Model) -> list[Label | None]:
-    """The labels, and None where off topic is their rival."""
-    return [*model.labels, *[None] * (model.decision.open_set and not model.is_multi_label)]
-
-
 def log_chances(model: Model, texts: list[str]) -> FloatArray:
-    """Shape (texts, outcomes): log-probabilities, or with several labels, log-odds above each threshold."""
+    """Log-probabilities, with a last column for off topic. With several labels, log-odds above thresholds."""
     decision, chances = model.decision, model.predict_proba(texts).astype(np.float64)
     logs = np.log(np.maximum(chances, _LEAST))
     if isinstance(decision, SeveralLabels):

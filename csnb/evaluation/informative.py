@@ -24,6 +24,8 @@ _WIDTH = 192
 _WHITENING = 0.5  # more favours rare subjects over large ones
 _NOISE = 0.3  # the doubt that a label leaves along its own text; less makes the texts vary more
 _OWN_POWER, _OTHERS_POWER = 3, 2  # on the uncertainty of the text chosen, and of those that it speaks for
+_UNCERTAIN_SHARE = 0.25  # about the part of a pool that those powers choose from
+_RAREST_TOPIC = 0.01
 
 
 @cache
@@ -48,18 +50,23 @@ def directions(texts: list[str]) -> FloatArray:
 
 
 def _closeness(model: Model, texts: list[str]) -> FloatArray:
-    """Minus how far each text is from getting another answer."""
+    """The log-odds against each text's answer. With several labels, against the least sure one."""
     chances = log_chances(model, texts)
     if model.is_multi_label:
         return -abs(chances).min(axis=1)
-    top = np.sort(chances, axis=1)[:, -2:]
-    return top[:, 0] - top[:, -1]
+    rising = np.sort(chances, axis=1)
+    return np.log(np.exp(rising[:, :-1]).sum(axis=1)) - rising[:, -1]
 
 
 def uncertainties(model: Model, texts: list[str]) -> FloatArray:
     """From near 0 to 1, by rank, since a model of few labels knows their order better than their size."""
     closeness = np.concatenate([_closeness(model, list(run)) for run in checked_runs(texts)])
-    return (np.sort(closeness).searchsorted(closeness, "right") / len(texts)).astype(np.float32)
+    ranks = (np.sort(closeness).searchsorted(closeness, "right") / len(texts)).astype(np.float32)
+    if not model.decision.open_set:
+        return ranks
+    # Where few texts are on topic, as few are near the boundary, and the rest are plainly off topic.
+    on_topic = sum(label not in (None, []) for label in model.predict(texts)) / len(texts)
+    return ranks ** max(_UNCERTAIN_SHARE / max(on_topic, _RAREST_TOPIC), 1)
 
 
 def greedy_design(
