@@ -6,6 +6,7 @@ SHEET_ERRORS = frozenset(
 )
 # What pandas, databases and spreadsheets write for a missing value.
 _MISSING = frozenset(["", "nan", "n/a", "null", "\\n", *map(str.lower, SHEET_ERRORS)])
+_TOTAL_NAMES = {"total", "合计", "总计", "合計", "總計"}
 
 
 def trimmed(cell: str) -> str:
@@ -14,6 +15,10 @@ def trimmed(cell: str) -> str:
 
 def is_missing(cell: str) -> bool:
     return cell.lower() in _MISSING
+
+
+def names_totals(cell: object) -> bool:
+    return isinstance(cell, str) and cell[:6].lower() in _TOTAL_NAMES
 
 
 def filled(row: list[str]) -> int:

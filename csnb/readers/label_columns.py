@@ -1,13 +1,14 @@
 """What each row gives as its labels: in one column, in a column for each level, or in one for each class."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
 from csnb.errors import CsnbError
 from csnb.readers.batch import Batch, Origin
-from csnb.readers.cells import trimmed
+from csnb.readers.cells import is_missing, names_totals, trimmed
 from csnb.readers.labels import Given, Listed, NoLabel, as_flag, given_labels
 from csnb.readers.options import ReadOptions
 from csnb.readers.tables.columns import find_column, listed, split_names
@@ -39,37 +40,38 @@ def _cleaned(given: Sequence[Any], origin: Origin) -> Sequence[Any]:
     return list(map(clean.__getitem__, keys))
 
 
-def _is_blank(cell: Any) -> bool:
-    return cell is None or (isinstance(cell, str) and not trimmed(cell))
+def _is_blank(cell: str) -> bool:
+    return cell == "None" or is_missing(trimmed(cell))
 
 
-def _flags(cells: Sequence[Any]) -> dict[Any, bool | None] | None:
-    """What each distinct cell means, if all are 0, 1 or blank."""
-    if not set(map(type, cells)) <= {str, int, float, bool, type(None)}:
-        return None
+def _filled(cells: Sequence[Any]) -> Counter[str]:
+    return Counter({cell: rows for cell, rows in Counter(map(str, cells)).items() if not _is_blank(cell)})
+
+
+def _holds_flags(cells: Sequence[Any]) -> bool:
+    """Mostly 0 and 1, so that one bad cell is an error, and does not lose its class. Ids may start so too."""
+    filled = _filled(cells)
+    others = sum(rows for cell, rows in filled.items() if as_flag(cell) is None)
+    are_ids = len(filled) == filled.total() and all(map(str.isdecimal, filled))
+    return not others or (others < filled.total() / 2 and not are_ids)
+
+
+def _flags(name: str, values: Sequence[Any], batch: Batch) -> Iterator[bool | None]:
+    cells = list(map(str, values))
     flags = {cell: as_flag(cell) for cell in set(cells)}
-    return flags if all(flag is not None or _is_blank(cell) for cell, flag in flags.items()) else None
-
-
-def _is_one_hot(columns: Columns) -> bool:
-    return all(map(_flags, columns.values()))
+    bad = {cell for cell, flag in flags.items() if flag is None and not _is_blank(cell)}
+    for row, (cell, text) in enumerate(zip(cells, batch.texts, strict=True)) if bad else ():
+        if cell in bad and text and not names_totals(text):  # a repeated header has no text
+            raise CsnbError(
+                f"{batch.origin.source(row)}: {name} holds {cell:.40}, where other rows have 0 or 1. "
+                "Correct it, or name the classes' columns with --label-column."
+            )
+    return map(flags.__getitem__, cells)
 
 
 def _one_hot(columns: Columns, batch: Batch) -> list[OwnLabel]:
     """A row of zeros is off topic, and a row of blanks has no label."""
-    flags = []
-    for name, cells in columns.items():
-        if (meanings := _flags(cells)) is None:
-            row = next(row for row, cell in enumerate(cells) if not _flags([cell]))
-            if batch.texts[row]:
-                raise CsnbError(
-                    f"{batch.origin.source(row)}: {name} holds {cells[row]!s:.40}, where other rows have "
-                    "0 or 1. Correct it, or name the classes' columns with --label-column."
-                )
-            meanings = {str(cell): as_flag(cell) for cell in cells}  # such as a repeated header
-            cells = list(map(str, cells))
-        flags.append(map(meanings.__getitem__, cells))
-    rows = list(zip(*flags, strict=True))
+    rows = list(zip(*(_flags(name, cells, batch) for name, cells in columns.items()), strict=True))
     labels = {row: None if set(row) == {None} else Listed(tuple(compress(columns, row))) for row in set(rows)}
     return list(map(labels.__getitem__, rows))
 
@@ -101,8 +103,8 @@ class LabelColumns:
         """Columns of 0 and 1 are classes where they outnumber the others. A few are mere flags."""
         columns = {name: cells for name, cells in batch.columns.items() if name not in batch.text_columns}
         if self._is_one_hot is None:
-            self._other_columns = {name for name in columns if not _flags(columns[name])}
-            filled = [name for name in columns if not all(map(_is_blank, columns[name]))]
+            self._other_columns = {name for name in columns if not _holds_flags(columns[name])}
+            filled = [name for name in columns if _filled(columns[name])]
             self._is_one_hot = len(filled) - len(self._other_columns) > max(len(self._other_columns), 1)
         return {
             name: columns[name] for name in columns if self._is_one_hot and name not in self._other_columns
@@ -117,7 +119,7 @@ class LabelColumns:
         if not columns:
             return batch.labels
         if self._is_one_hot is None:
-            self._is_one_hot = len(columns) > 1 and _is_one_hot(columns)
+            self._is_one_hot = len(columns) > 1 and all(map(_holds_flags, columns.values()))
         self.description = listed(list(columns))
         if self._is_one_hot:
             self.description = f"the 0 or 1 in {self.description}"

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from sys import intern
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from csnb.errors import CsnbError
 from csnb.readers.cells import is_missing, trimmed
@@ -39,7 +40,7 @@ Given = str | Listed | None  # a string may still hold separators; None is an em
 
 
 def as_flag(cell: Any) -> bool | None:
-    return _FLAGS.get(trimmed(cell).lower() if isinstance(cell, str) else str(cell).lower())
+    return _FLAGS.get(normalize("NFKC", trimmed(str(cell))).lower())
 
 
 def _written_value(cell: str) -> Any:

@@ -7,15 +7,13 @@ from typing import NamedTuple
 
 from csnb.errors import CsnbError
 from csnb.readers.batch import Origin
-from csnb.readers.cells import BLANK
+from csnb.readers.cells import BLANK, names_totals
 from csnb.readers.classes import Parts
 from csnb.readers.label_columns import LabelColumns, OwnLabel
 from csnb.readers.labels import NoLabel
 from csnb.readers.options import ReadOptions
 from csnb.readers.reading import input_members, member_batches
 from csnb.readers.sources.folders import Member
-
-_TOTAL_NAMES = {"total", "合计", "总计", "合計", "總計"}
 
 
 class Chunk(NamedTuple):
@@ -46,10 +44,6 @@ def _blank_rows(texts: list[str]) -> Sequence[int]:
     return [row for row, text in enumerate(texts) if not text.strip(BLANK)]
 
 
-def _is_totals(text: str, label: OwnLabel) -> bool:
-    return any(isinstance(cell, str) and cell[:6].lower() in _TOTAL_NAMES for cell in (text, label))
-
-
 class Survey:
     """It also holds the texts, by file, until they pass `most_held` characters."""
 
@@ -72,7 +66,7 @@ class Survey:
             labels, last_text = columns.of(batch), batch.texts[-1]
             file.guessed = columns.guessed
             if batch.origin.place:
-                file.ends_in_totals = _is_totals(last_text, labels[-1])
+                file.ends_in_totals = names_totals(last_text) or names_totals(labels[-1])
             else:
                 file.lines = last_text.count("\n")
             if batch.text_columns:

@@ -129,6 +129,20 @@ def test_one_hot_columns(with_cells, write):
         read_labelled(with_cells([*FLAGS * 1800, [0, 0, 2]], NAMES))
 
 
+@pytest.mark.parametrize("options", [{}, {"label_column": ",".join(NAMES)}])
+def test_an_odd_cell_never_loses_its_class(write, options):
+    def read(cell, last):
+        rows = [[number, TEXTS[number], *flags] for number, flags in enumerate(FLAGS)]
+        rows[0][2:4] = cell, "NaN"
+        return read_dataset(
+            write("a.csv", table(["id", "text", *NAMES], rows + last)), ReadOptions(**options)
+        )
+
+    assert read("１", [["", "合计", 3, 2, 2]]).labels == LABELS
+    with pytest.raises(CsnbError, match="line 2: 体育 holds 约1"):
+        read("约1", [])
+
+
 def test_a_few_flags_are_not_classes(with_cells, tmp_path):
     path = with_cells([["新华社", "甲", *flags[:2]] for flags in FLAGS], ["来源", "作者", *NAMES[:2]])
     with pytest.raises(CsnbError, match="no label column"):

@@ -1,7 +1,7 @@
 import csv
 import io
 import zipfile
-from itertools import accumulate
+from itertools import accumulate, chain
 from unittest.mock import patch
 
 import openpyxl
@@ -13,6 +13,7 @@ from csnb import CsnbError, read_labelled
 from csnb.readers import ReadOptions, read_dataset, read_records, read_texts
 from csnb.readers.formats import delimited
 from csnb.readers.sources import text_files
+from csnb.readers.tables.splitting import Splitter
 
 
 def table(rows, delimiter=","):
@@ -313,3 +314,18 @@ def test_error_cells_are_carried_but_are_no_text(workbook):
     records = list(read_records(workbook(data=[("text", "v"), ("#1 国足", "#DIV/0!"), ("#N/A", 1.23e25)])))
     assert [record.text for record in records] == ["#1 国足", ""]
     assert [record.fields["v"] for record in records] == ["#DIV/0!", "123" + "0" * 23]
+
+
+@given(st.lists(st.text('甲,"', max_size=6) | st.just('"甲'), min_size=1, max_size=12))
+def test_cutting_at_quotes_agrees_with_reading_row_by_row(lines):
+    lines = ['"甲', '""乙",丙', '"",""""', *lines]
+
+    def outcome(rows):
+        try:
+            return list(
+                rows(Splitter(iter([(1, lines[:8]), (9, lines[8:])][: 1 + (len(lines) > 8)]), ",", ""))
+            )
+        except CsnbError as error:
+            return str(error)
+
+    assert outcome(lambda splitter: chain.from_iterable(splitter.chunks(99))) == outcome(Splitter.rows)

@@ -132,6 +132,28 @@ class Splitter:
             return None
         return list(zip(*rows, strict=True)) if list(map(len, rows)) == [width] * len(lines) else None
 
+    def _plainly_quoted_rows(self, first: int, lines: list[str]) -> tuple[list[NumberedRow], int]:
+        """The rows before the last, or before a stray quote, and the number of the next line.
+
+        Cutting at the quotes is several times as fast on articles as `csv`, which steps through characters.
+        """
+        rows: list[NumberedRow] = []
+        if self._delimiter == "\t" or len(self._delimiter) > 1:
+            return rows, first
+        parts = "\n".join(lines).split('"')
+        quoted = iter(parts[1::2])
+        for outline in '"'.join(parts[::2]).split("\n")[:-1]:  # a quote stands for each quoted part
+            cells, breaks = outline.split(self._delimiter), 1
+            for column, cell in enumerate(cells):
+                if '"' in cell:
+                    if cell.strip('"'):
+                        return rows, first
+                    cells[column] = cell = '"'.join(islice(quoted, len(cell)))
+                    breaks += cell.count("\n")
+            rows.append((first, cells))
+            first += breaks
+        return rows, first
+
     def chunks(self, width: int) -> Iterator[tuple[range, list[Sequence[str]]] | list[NumberedRow]]:
         """What is left, a batch at a time: as line numbers and columns where it is regular, else as rows."""
         rows_span_lines = False
@@ -146,7 +168,8 @@ class Splitter:
             if not rows_span_lines and (columns := self._regular_columns(lines, width)):
                 yield range(first, first + len(lines)), columns
             else:
-                self._wait(first, lines)
-                rows = list(self._waiting_rows())
+                rows, number = self._plainly_quoted_rows(first, lines)
+                self._wait(number, lines[number - first :])
+                rows += self._waiting_rows()
                 rows_span_lines = len(rows) < len(lines)
                 yield rows
