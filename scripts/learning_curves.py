@@ -73,7 +73,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
     parser.add_argument("--tasks", nargs="+", default=["sogou9", "titles10"])
-    parser.add_argument("--draws", type=int, default=3)
+    parser.add_argument("--draws", type=int, default=5)
     parser.add_argument("--only", choices=["suggest", "audit"])
     parser.add_argument("--validate", action="store_true", help="score on later training texts, for tuning")
     arguments = parser.parse_args()

@@ -77,6 +77,7 @@ class Audit:
         self._digests = repeat_digests(texts)
         self._check_enough()
         self._folds = _folds(groups_of(self._digests), self.sets)
+        settings["held_out"] = False
         self._models: dict[int, Model] = {}
         self.findings: list[Finding] = []
         folds = np.unique(self._folds).tolist()
@@ -104,7 +105,7 @@ class Audit:
         kept = np.flatnonzero((self._folds != fold) & (self._digests != NO_LETTERS)).tolist()
         rows = np.flatnonzero(self._folds == fold).tolist()
         labels = [self._answers[row] if self._are_lists else self._answers[row][0] for row in kept]
-        model = train([texts[row] for row in kept], labels, **settings | {"held_out": False})
+        model = train([texts[row] for row in kept], labels, **settings)
         held, answers = [texts[row] for row in rows], [self._answers[row] for row in rows]
         given, suggested = map(self._as_given, answers), map(self._as_given, model.predict(held))
         self.findings += map(Finding, rows, given, suggested, _doubts(model, held, answers).tolist())

@@ -16,7 +16,9 @@ _MULTIPLIERS = np.random.default_rng(0).integers(2**32, size=(_HASHES + 3, 1), d
 def _sketch(text: str) -> IntArray:
     points = np.append(letters(text)[:_LETTERS_COMPARED], [0, 0, 0]).astype(np.uint32)
     count = max(len(points) - 5, 1)
-    runs = np.sum([points[at : at + count] * _MULTIPLIERS[at] for at in range(3)], axis=0, dtype=np.uint32)
+    runs: IntArray = np.add.reduce(
+        [points[at : at + count] * _MULTIPLIERS[at] for at in range(3)], dtype="u4"
+    )
     runs ^= runs >> 15
     return (runs * _MULTIPLIERS[3:]).min(axis=1).astype(np.uint16)
 

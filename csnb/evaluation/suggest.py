@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import islice
-from numbers import Integral
 from typing import NamedTuple
 from zlib import crc32
 
@@ -18,6 +17,7 @@ from csnb.text.repeats import NO_LETTERS, repeat_digests
 
 # A random sample of this size shows a pool's kinds of text, down to one text in a thousand.
 _SAMPLED, _SAMPLED_FOR_EACH, _MOST_CHARACTERS = 20_000, 4, 50_000_000
+_MOST_CELLS = 20_000_000  # of the sample's probabilities
 _BATCH = 4096
 
 
@@ -39,7 +39,7 @@ class Pool:
     """Holds a sample of the distinct texts that are neither skipped nor known to the model."""
 
     def __init__(self, model: Model, n: int, skip: Iterable[str] = ()) -> None:
-        if not isinstance(n, Integral) or n < 1:
+        if not isinstance(n, int | np.integer) or n < 1:
             raise CsnbError(f"n must be a whole number from 1, not {n!r:.40}.")
         self.offered = 0
         self._model, self._n = model, int(n)
@@ -52,7 +52,8 @@ class Pool:
 
     def _is_too_large(self) -> bool:
         size = len(self._sample)
-        return size > _SAMPLED_FOR_EACH * self._n and (size > _SAMPLED or self._characters > _MOST_CHARACTERS)
+        most = min(_SAMPLED, _MOST_CELLS // self._model.decision.width)
+        return size > _SAMPLED_FOR_EACH * self._n and (size > most or self._characters > _MOST_CHARACTERS)
 
     def offer(self, texts: list[str], source: Callable[[int], str] = str) -> None:
         """`source` names a row of this batch."""
