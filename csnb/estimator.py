@@ -15,6 +15,7 @@ from csnb.model.results import NO_LABEL
 from csnb.text.inputs import checked_label
 from csnb.text.labels import are_lists, listed_labels
 from csnb.training.settings import Settings
+from csnb.training.teacher.encoders import TeacherChoice
 from csnb.training.train import SeedWords, train
 from csnb.vectors.word_vectors import WordVectors
 
@@ -45,6 +46,7 @@ class CSNBClassifier(ClassifierMixin, BaseEstimator):
         seed: int = Settings.seed,
         workers: int | None = None,
         open_set: bool = Settings.open_set,
+        teacher: TeacherChoice | None = None,
         held_out: bool = Settings.held_out,
         progress: bool = Settings.progress,
     ) -> None:
@@ -62,6 +64,7 @@ class CSNBClassifier(ClassifierMixin, BaseEstimator):
         self.seed = seed
         self.workers = workers
         self.open_set = open_set
+        self.teacher = teacher
         self.held_out = held_out
         self.progress = progress
 

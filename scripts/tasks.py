@@ -114,3 +114,8 @@ def draws(folder: StrPath, name: str) -> list[Draw]:
 def raw_corpus(folder: StrPath) -> list[str]:
     """The training articles of both sources, without their labels."""
     return [text for name in ("sogou-train", "thucnews-train") for text, _ in _rows(Path(folder), name)]
+
+
+def unlabelled(folder: StrPath, task: str) -> list[str]:
+    """The unlabelled texts that FewCLUE gives with a task."""
+    return [row["text"] for row in _records(Path(folder), f"{task}-unlabelled")]

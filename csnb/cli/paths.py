@@ -22,6 +22,7 @@ INPUTS = (
     "skip",
     "stop_words",
     "synonyms",
+    "teacher",
     "test",
     "unlabelled",
     "user_words",

@@ -22,6 +22,7 @@ from csnb.readers import LabelledStream, ReadOptions, read_seed_words
 from csnb.readers.dataset import LabelledBatch
 from csnb.semantics.keywords import SELECTORS
 from csnb.training.settings import METHODS
+from csnb.training.teacher.folders import DEFAULT_TEACHER
 from csnb.training.train import train
 
 
@@ -55,6 +56,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--open-set", action="store_true", help="give no label to a text on none of the classes"
+    )
+    parser.add_argument(
+        "--teacher",
+        nargs="?",
+        const=DEFAULT_TEACHER,
+        metavar="NAME",
+        help="an encoder that helps to label RAW: a Hugging Face name or a folder (default: %(const)s)",
     )
     parser.add_argument("--method", choices=METHODS, default=METHODS[0], help="default: %(default)s")
     parser.add_argument("--synonyms", metavar="FILE", help="Cilin, or a group a line; they set the threshold")
@@ -112,13 +120,24 @@ def _stream_summary(model: Model, has_stream: bool) -> list[str]:
     return lines
 
 
+def _teacher_summary(info: dict[str, Any]) -> list[str]:
+    if "teacher" not in info:
+        return []
+    name, weight, is_checked = info["teacher"], info["teacher_weight"], info["teacher_checked"]
+    if not weight:
+        reason = "held-out labels showed no gain" if is_checked else "it added nothing to csnb's guesses"
+        return [f"The teacher {name} was left out: {reason}."]
+    reason = "chosen on held-out labels" if is_checked else "not checked on labels"
+    return [f"The teacher {name} helped to label the texts, with weight {weight} ({reason})."]
+
+
 def run(arguments: Namespace) -> None:
     started = time.perf_counter()
     if not arguments.data and arguments.seed_words is None:
         raise CsnbError("Give labelled DATA, --seed-words FILE, or both.")
     output = Path(arguments.output)
 
-    names = ("method", "threshold", "keywords", "selector", "seed", "workers", "open_set")
+    names = ("method", "threshold", "keywords", "selector", "seed", "workers", "open_set", "teacher")
     settings: dict[str, Any] = {name: getattr(arguments, name) for name in names}
     settings |= {
         "progress": True,
@@ -139,7 +158,7 @@ def run(arguments: Namespace) -> None:
         model, sources = train(stream, **settings), stream.sources
     model.save(output)
 
-    lines = _summary(model, sources)
+    lines = _summary(model, sources) + _teacher_summary(model.info)
     lines += _stream_summary(model, has_stream=bool(arguments.unlabelled))
     size = f" ({output.stat().st_size / 1e6:.1f} MB)" if output.is_file() else ""
     lines.append(f"Saved {output}{size} in {time.perf_counter() - started:.1f} s.")

@@ -22,6 +22,7 @@ from csnb.training.plus.workshop import Workshop
 from csnb.training.pool import drawn_from, pool_of
 from csnb.training.sample import Sample
 from csnb.training.settings import Settings
+from csnb.training.teacher.teacher import Teacher
 
 CALIBRATION = Calibration(sharpness=3.7)  # real texts lie far closer to the boundaries than seed words do
 _SHARES = (0.5, 0.8)
@@ -58,24 +59,28 @@ def recipe_for_pool(lengths: IntArray, classes: int, settings: Settings) -> Reci
 
 def train_from_seeds(examples: Examples, settings: Settings, unlabelled: Iterable[str] = ()) -> Model:
     seeds, classes = examples.shuffled(settings.seed), len(examples.labels)
-    pool_texts = pool_of(drawn_from(unlabelled, settings.seed), seeds)
+    pool_texts = pool_of(drawn_from(unlabelled, settings), seeds)
     recipe = recipe_for(seeds.lengths, classes, settings.keywords)
     if pool_texts:
         recipe = recipe_for_pool(np.array(list(map(len, pool_texts))), classes, settings)
     workshop = Workshop.of(seeds, pool_texts, settings, recipe)
     quick, pool = workshop.fitter.quick(), workshop.more_rows
+    teacher = Teacher.of(settings, seeds, pool_texts, pool)
     # How many words a class was given says nothing of its size.
     sample = grown = Sample.of(np.arange(len(seeds.y)), seeds.y, classes).evened(1)
 
     def refit(sample: Sample) -> FloatArray:
-        return quick.margins(quick.fit(sample, recipe), pool)
+        own = quick.margins(quick.fit(sample, recipe), pool)
+        return teacher.blended(sample, pool, own) if teacher else own
 
     if pool_texts:
-        alone = train_from_seeds(examples, settings)
+        alone = train_from_seeds(examples, replace(settings, teacher=None))
         margins = alone.decision_function(pool_texts, workers=settings.workers)
         margins[alone.verdicts(pool_texts, workers=settings.workers).columns == NO_LABEL] = 0  # no guess
+        teacher = teacher and teacher.unchecked(pool, margins)
         how = Guessing(_SHARES, -np.inf, lambda guessed: np.full(classes, _GUESS_WEIGHT))
-        grown = with_guesses(sample, pool, margins, refit, how)
+        opinion = teacher.first_opinion(pool, margins) if teacher else margins
+        grown = with_guesses(sample, pool, opinion, refit, how)
         if grown is sample:
             return alone
     fit, calibration = workshop.fitter.fit(grown, recipe), CALIBRATION.for_classes(classes)
@@ -86,4 +91,5 @@ def train_from_seeds(examples: Examples, settings: Settings, unlabelled: Iterabl
     guesses = grown.targets[len(sample.rows) :].indices
     decision = calibration.decision(examples.labels, priors(guesses, classes))
     facts = {"unlabelled_used": len(guesses), "held_out_f1": None, "held_out_texts": 0}
+    facts |= teacher.facts() if teacher else {}
     return workshop.model(*assemble(fit, workshop.fitter, recipe), decision, recipe, facts)

@@ -11,6 +11,7 @@ from csnb.semantics.threshold import Synonyms, calibrate_threshold, synonym_grou
 from csnb.text.segmenting import Segmenter
 from csnb.threads import worker_count
 from csnb.training.crew import Crew
+from csnb.training.teacher.encoders import Encoder, TeacherChoice
 from csnb.vectors.files import load_vectors
 from csnb.vectors.word_vectors import WordVectors
 
@@ -33,6 +34,7 @@ class Settings:
     seed: int = 0
     workers: int | None = None
     open_set: bool = False  # a text on none of the classes gets no label
+    teacher: TeacherChoice | Encoder | None = None  # an encoder that helps to label the unlabelled texts
     held_out: bool = True  # False skips the held-out fits: no F1, no search and no calibration
     progress: bool = False  # bars on standard error, for a training set that takes a while
 

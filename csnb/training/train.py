@@ -22,6 +22,7 @@ from csnb.training.plus.pipeline import train_plus
 from csnb.training.plus.recipe import recipe_for
 from csnb.training.seeds import seed_texts, train_from_seeds
 from csnb.training.settings import Settings
+from csnb.training.teacher.encoders import encoder_for
 
 SeedWords = StrPath | Mapping[Any, Iterable[str]]
 
@@ -81,7 +82,13 @@ def _checked(choices: dict[str, Any], unlabelled: object) -> Settings:
         )
     if settings.method == "paper" and settings.open_set:
         raise CsnbError("The paper's method names a class for every text. For an open set, use plus.")
-    return settings
+    if settings.teacher is None:
+        return settings
+    if unlabelled is None:
+        raise CsnbError(
+            "A teacher needs texts to label. Give some with --unlabelled (in Python, unlabelled=)."
+        )
+    return replace(settings, teacher=encoder_for(settings.teacher))
 
 
 def _labelled(

@@ -3,7 +3,7 @@
 Margins have a last column for off topic. A text's `on_topic` score is its best class's lead over that.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from csnb.training.crew import Crew
 from csnb.training.plus.fitting import Fitter
 from csnb.training.plus.recipe import Recipe
 from csnb.training.sample import Sample
+from csnb.training.teacher.teacher import Teacher
 
 FOLDS, NO_FOLD = 3, -1
 _ROUNDS = 2
@@ -80,6 +81,7 @@ class Sifter:
     labelled: Sample  # its rows come before the stream's
     folds: IntArray  # of each of those rows, or NO_FOLD
     stream: IntArray
+    teacher: Teacher | None = None
 
     def _guesses(self, rows: IntArray, y: IntArray | int, weights: tuple[float, float]) -> Sample:
         weight = min(weights[0] * len(self.labelled.rows) / max(len(rows), 1), weights[1])
@@ -102,21 +104,20 @@ class Sifter:
         margins = np.empty((len(rows), self.labelled.targets.shape[1]), np.float32)
 
         def score(fold: int, crew: Crew) -> None:
-            fitter = self.fitter.using(crew)
-            fit = fitter.fit(
-                self.labelled[self.folds != fold] + guesses[guesses.rows % FOLDS != fold], self.recipe
-            )
-            margins[folds == fold] = fitter.margins(fit, rows[folds == fold])
+            fitter, asked = self.fitter.using(crew), rows[folds == fold]
+            sample = self.labelled[self.folds != fold] + guesses[guesses.rows % FOLDS != fold]
+            own = fitter.margins(fitter.fit(sample, self.recipe), asked)
+            margins[folds == fold] = self.teacher.blended(sample, asked, own) if self.teacher else own
 
         self.fitter.crew.map(score, range(FOLDS))
         return Scored(margins[: len(held)], margins[len(held) :])
 
-    def _held_truth(self) -> BoolArray:
+    def held_truth(self) -> BoolArray:
         return self.labelled.targets[self.folds != NO_FOLD].toarray() > 0
 
     def _known(self, scored: Scored) -> FloatArray:
         """The scores of the held-out texts that are on topic."""
-        return on_topic(scored.held)[~self._held_truth()[:, -1]]
+        return on_topic(scored.held)[~self.held_truth()[:, -1]]
 
     def share(self) -> tuple[Scored, float]:
         """Margins against the whole stream, and how much of it is on topic.
@@ -136,8 +137,10 @@ class Sifter:
             cut = boundary(log_odds, share)
             if done < rounds:
                 guesses = self.clearest(scored.stream, logistic(log_odds - cut))
-                sample, scored = self.labelled + guesses, self.scored(guesses)
-        return Finding(sample, scored, self._held_truth(), factor, cut / factor, share)
+                # The last scores place the model's boundary, so they must be csnb's own.
+                scorer = self if done + 1 < rounds else replace(self, teacher=None)
+                sample, scored = self.labelled + guesses, scorer.scored(guesses)
+        return Finding(sample, scored, self.held_truth(), factor, cut / factor, share)
 
     def by_recall(self) -> Finding:
         """For an imagined stream, which lies further off than real texts, and cannot place the boundary."""

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from csnb.aliases import IntArray
+from csnb.errors import CsnbError
 from csnb.model.model import Model
 from csnb.training.examples import Examples, places_in_class
 from csnb.training.open_set.background import FOLDS, NO_FOLD, Sifter
@@ -19,6 +20,7 @@ from csnb.training.open_set.seeding import (
     seeds_to_imagine,
     without_seeds,
 )
+from csnb.training.open_set.teaching import NOTHING_TO_LEARN_FROM, taught
 from csnb.training.plus.assembly import assemble
 from csnb.training.plus.pipeline import telling_names
 from csnb.training.plus.recipe import Recipe
@@ -27,6 +29,7 @@ from csnb.training.pool import as_headlines, drawn_from, pool_of
 from csnb.training.sample import Sample
 from csnb.training.seeds import recipe_for_pool
 from csnb.training.settings import Settings
+from csnb.training.teacher.teacher import Teacher
 
 _SMALLEST_STREAM, _LARGEST_STREAM = 100, 20_000
 _IMAGINED, _IMAGINED_A_CLASS = 600, 20
@@ -49,9 +52,9 @@ def _sample(rows: IntArray, members: csr_array) -> Sample:
     return Sample(rows, targets, np.ones(len(rows), np.float32))
 
 
-def _stream(unlabelled: Iterable[str], examples: Examples, seed: int, headlines: bool) -> list[str]:
-    drawn = drawn_from(unlabelled, seed)[:_LARGEST_STREAM]
-    stream = pool_of(as_headlines(drawn, examples.real()) if headlines else drawn, examples)
+def _stream(unlabelled: Iterable[str], examples: Examples, settings: Settings, headlines: bool) -> list[str]:
+    drawn = drawn_from(unlabelled, settings)[:_LARGEST_STREAM]
+    stream = pool_of(as_headlines(drawn, examples.real(), settings) if headlines else drawn, examples)
     return stream if len(stream) >= _SMALLEST_STREAM else []
 
 
@@ -67,10 +70,12 @@ def train_open_set(
     distinct, classes, seed = examples.shuffled(settings.seed), len(examples.labels), settings.seed
     real = distinct.real()
     has_labels = int((real.y < classes).sum()) >= FEWEST_KNOWN
-    stream = _stream(unlabelled, distinct, seed, has_labels and recipe.headlines)
+    stream = _stream(unlabelled, distinct, settings, has_labels and recipe.headlines)
     picked, picked_y = exemplars(distinct, stream)
     known = np.bincount(np.r_[real.y, picked_y], minlength=classes)[:classes]
     has_known, seeds = known.sum() >= FEWEST_KNOWN, seeds_to_imagine(distinct, known)
+    if stream and not has_known and settings.teacher is not None:
+        raise CsnbError(NOTHING_TO_LEARN_FROM)
     if not has_known:  # nothing shows which of the stream's texts are on topic
         stream, picked, picked_y = [], picked[:0], picked_y[:0]
     lengths = real.lengths if has_labels else np.array(list(map(len, stream)) or _HEADLINE)
@@ -103,6 +108,9 @@ def train_open_set(
     else:
         folds = _folds(labelled, like_seeds, distinct.y[seeds])
     sifter = Sifter(workshop.fitter.quick(), recipe, labelled, folds, stream_rows)
+    read = [*(stream[row] for row in picked.tolist()), *extras.stream] if stream else []  # each text whole
+    if teacher := Teacher.of(settings, distinct, read, np.r_[picked_rows, stream_rows]):
+        sifter = taught(sifter, teacher, on_labels=not len(picked))
     finding = (
         sifter.by_share(sifter.share())
         if stream
@@ -117,4 +125,5 @@ def train_open_set(
         facts = {"held_out_f1": None, "held_out_texts": 0}
     share = (finding.share * len(stream_rows) + len(picked)) / len(stream) if stream else None
     facts |= {"unlabelled_used": len(stream), "share_on_topic": share}
+    facts |= sifter.teacher.facts() if sifter.teacher else {}
     return workshop.model(scorer, clusters, decision, recipe, facts)

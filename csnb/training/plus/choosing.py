@@ -1,5 +1,6 @@
 """What the held-out texts decide: the recipe, and whether unlabelled text helps."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,17 +13,13 @@ from csnb.training.plus.fitting import Fitter
 from csnb.training.plus.recipe import Recipe
 from csnb.training.sample import Sample
 
-_CLEAR_ADVANTAGE, _SIGN_OF_HARM = 2.5, -1.0  # in standard errors
+_CLEAR_ADVANTAGE, SIGN_OF_HARM = 2.5, -1.0  # in standard errors
 _SHARES = (0.5, 0.8)
 _LEAST_MARGIN = -0.5  # with few labels, even a clear text of a class scores below 0
 _HEAVIEST_GUESS = 0.3  # in labelled texts
 
 
-@dataclass(frozen=True, eq=False)
-class Choice:
-    recipe: Recipe
-    uses_pool: bool
-    held_out: HeldOut
+Grow = Callable[[Fitter, Sample, IntArray, Recipe], Sample]  # adds guesses from a pool
 
 
 def with_pool(fitter: Fitter, sample: Sample, pool: IntArray, recipe: Recipe) -> Sample:
@@ -37,18 +34,27 @@ def with_pool(fitter: Fitter, sample: Sample, pool: IntArray, recipe: Recipe) ->
     return with_guesses(sample, pool, refit(sample), refit, Guessing(_SHARES, _LEAST_MARGIN, weight))
 
 
+@dataclass(frozen=True, eq=False)
+class Choice:
+    recipe: Recipe
+    uses_pool: bool
+    held_out: HeldOut
+    grow: Grow = with_pool
+
+
 def held_out_margins(
     fitter: Fitter,
     sample: Sample,
     folds: list[BoolArray],
     recipes: list[Recipe],
     pool: IntArray | None = None,
+    grow: Grow = with_pool,
 ) -> list[HeldOut]:
     """For each recipe. The folds cover the sample's first texts; any others are always trained on."""
 
     def margins(held: BoolArray, crew: Crew) -> list[FloatArray]:
         mine, kept = fitter.using(crew), sample[~np.pad(held, (0, len(sample.rows) - len(held)))]
-        fits = mine.fits(kept if pool is None else with_pool(mine, kept, pool, recipes[0]), recipes)
+        fits = mine.fits(kept if pool is None else grow(mine, kept, pool, recipes[0]), recipes)
         return [mine.margins(fit, sample.rows[np.flatnonzero(held)]) for fit in fits]
 
     places = np.concatenate([np.flatnonzero(held) for held in folds])
@@ -73,6 +79,6 @@ def choose(
             best = rival
     if len(pool):
         [grown] = held_out_margins(fitter, sample, folds, [recipes[best]], pool)
-        if advantage(grown, results[best]) > _SIGN_OF_HARM:
+        if advantage(grown, results[best]) > SIGN_OF_HARM:
             return Choice(recipes[best], True, grown)
     return Choice(recipes[best], False, results[best])

@@ -13,13 +13,15 @@ from csnb.training.calibration import head_starts
 from csnb.training.crew import Crew
 from csnb.training.examples import Examples
 from csnb.training.plus.assembly import assemble
-from csnb.training.plus.choosing import choose, with_pool
+from csnb.training.plus.choosing import choose
 from csnb.training.plus.recipe import Recipe
 from csnb.training.plus.workshop import Workshop
 from csnb.training.pool import as_headlines, drawn_from, pool_of
 from csnb.training.sample import Sample
 from csnb.training.settings import Settings
 from csnb.training.several import several_labels
+from csnb.training.teacher.lessons import Lesson
+from csnb.training.teacher.teacher import Teacher
 
 # With more, the rivals seldom win and take long.
 _MOST_TEXTS_TO_SEARCH, _MOST_CELLS_TO_SEARCH = 2000, 200_000
@@ -41,11 +43,13 @@ def train_plus(
 ) -> Model:
     distinct, classes = examples.shuffled(settings.seed), len(examples.labels)
     names = telling_names(examples.labels) if recipe.name_weight else {}
-    drawn = drawn_from(unlabelled, settings.seed)
-    pool_texts = pool_of(as_headlines(drawn, distinct.real()) if recipe.headlines else drawn, distinct)
+    drawn = drawn_from(unlabelled, settings)
+    pool_texts = pool_of(
+        as_headlines(drawn, distinct.real(), settings) if recipe.headlines else drawn, distinct
+    )
     workshop = Workshop.of(distinct, [*names.values(), *pool_texts], settings, recipe)
     fitter, (name_rows, pool) = workshop.fitter, np.split(workshop.more_rows, [len(names)])
-    texts = len(distinct.y)
+    texts, teacher = len(distinct.y), Teacher.of(settings, distinct, pool_texts, pool)
     named = Sample.of(name_rows, np.array(list(names), np.intp), classes, recipe.name_weight)
     sample = Sample(np.arange(texts), distinct.members(), np.ones(texts, np.float32)) + named
     sample = sample if examples.several else sample.evened(_EVENING)
@@ -63,12 +67,15 @@ def train_plus(
     # The choice is nearly always the first recipe, so that is fitted meanwhile.
     jobs: list[Callable[[Crew], Any]] = [chosen] if len(pool) else [fitted, chosen]
     *ready, choice = fitter.crew.map(lambda job, crew: job(crew), jobs)
-    grown = with_pool(fitter.quick(), sample, pool, choice.recipe) if choice.uses_pool else sample
+    facts: dict[str, Any] = {}
+    if teacher:
+        choice, facts = Lesson(teacher, examples.several).given(fitter.quick(), sample, folds, pool, choice)
+    grown = choice.grow(fitter.quick(), sample, pool, choice.recipe) if choice.uses_pool else sample
     scorer, clusters = (
         ready[0] if ready and choice.recipe is recipe else fitted(fitter.crew, grown, choice.recipe)
     )
 
-    facts = {"unlabelled_used": len(grown.rows) - len(sample.rows)}
+    facts["unlabelled_used"] = len(grown.rows) - len(sample.rows)
     if examples.several:
         decision, scores = several_labels(distinct, choice.held_out)
         return workshop.model(scorer, clusters, decision, choice.recipe, facts | scores)

@@ -33,7 +33,7 @@ def _cost(text: str) -> int:
 
 
 def _batches(texts: list[str], shows_progress: bool) -> Iterator[list[str]]:
-    """Of like lengths, which need little padding. The bar counts characters, so that its time left is true."""
+    """Of like lengths, which need little padding. The bar counts characters, for a true time left."""
     waiting, start = sorted(texts, key=len, reverse=True), 0
     caption = f"The teacher reads {len(texts):,} texts" if shows_progress else None
     with progress_bar(caption, "characters", sum(map(_cost, texts))) as bar:
@@ -107,8 +107,10 @@ class ModelEncoder:
 Encoder = FunctionEncoder | ModelEncoder
 
 
-def encoder_for(teacher: TeacherChoice) -> Encoder:
+def encoder_for(teacher: TeacherChoice | Encoder) -> Encoder:
     """Its name goes into the model, so a folder's path does not."""
+    if isinstance(teacher, Encoder):
+        return teacher
     if callable(teacher):
         return FunctionEncoder(getattr(teacher, "__name__", type(teacher).__name__), teacher)
     if not isinstance(teacher, str | os.PathLike):

@@ -17,7 +17,7 @@ _HUB_NAME = r"\w[\w.-]*(/\w[\w.-]*)?"
 
 
 def _check_extra() -> None:
-    """Before any download, and without importing: a rerun that finds every text in the cache needs no torch."""
+    """Before any download, and without importing: a rerun from the cache never loads torch."""
     with needs_extra("teacher"):
         for library in ("torch", "transformers"):
             if find_spec(library) is None:
@@ -51,7 +51,8 @@ def model_folder(teacher: StrPath) -> Path:
     is_name = isinstance(teacher, str) and re.fullmatch(_HUB_NAME, name, re.ASCII) and not Path(name).exists()
     if not is_local and not is_name:
         raise CsnbError(
-            f"The teacher {name!r} is neither a model's folder nor a Hugging Face name such as {DEFAULT_TEACHER}."
+            f"The teacher {name!r} is neither a model's folder nor a Hugging Face name "
+            f"such as {DEFAULT_TEACHER}."
         )
     _check_extra()
     folder = Path(name) if is_local else _downloaded(name)

@@ -1,12 +1,17 @@
 """These need the teacher extra: pytest -m torch."""
 
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
+from sklearn.metrics.pairwise import cosine_similarity
 
+import csnb
 from csnb.errors import CsnbError
 from csnb.training.teacher.encoders import encoder_for
+from csnb.training.teacher.folders import DEFAULT_TEACHER
 
 pytestmark = pytest.mark.torch
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *"国足夺冠"]
@@ -69,3 +74,25 @@ def test_damaged_weights_are_named(tiny):
     (tiny[1] / "model.safetensors").write_bytes(b"cut short")
     with pytest.raises(CsnbError, match="cannot be loaded"):
         encode(tiny[1])
+
+
+def test_the_default_teacher_knows_topics_and_a_rerun_needs_no_torch(news, run_csnb, tmp_path):
+    rows = [(text.partition("\n")[0][:16], label) for text, label in zip(*news, strict=True)]
+    few, raw, model = tmp_path / "few.jsonl", tmp_path / "raw.txt", tmp_path / "model.csnb"
+    few.write_text("\n".join(json.dumps({"text": text, "label": label}) for text, label in rows[::4]))
+    raw.write_text("\n".join(text for text, _ in rows), "utf-8")
+    arguments = ["train", few, "--unlabelled", raw, "--teacher", "-o", model]
+    said = run_csnb(*arguments).stderr
+    assert "The teacher reads" in said
+    assert f"The teacher {DEFAULT_TEACHER} " in said
+    first = csnb.load(model)
+
+    # Its vectors tell the topics: most texts lie nearest to another of their own.
+    texts, labels = map(np.array, zip(*rows, strict=True))
+    vectors = encode(DEFAULT_TEACHER, texts.tolist())
+    nearest = cosine_similarity(vectors - vectors.mean(axis=0)).argsort(axis=1)[:, -2]
+    assert np.mean(labels[nearest] == labels) > 0.8
+
+    program = "import sys; from csnb.cli.main import main; main(); assert 'torch' not in sys.modules"
+    subprocess.run([sys.executable, "-c", program, *arguments], check=True)
+    assert csnb.load(model).fingerprint == first.fingerprint
