@@ -22,7 +22,7 @@ _KEYWORD_CELLS, _SIMILAR_WORD_CELLS = 10_000_000, 4_000_000
 _ROOM_FOR_KEYWORDS, _ROOM_A_CLASS = 20_000, 6  # however many cells that takes
 _FEW_CLASSES = 16  # more need all the vectors' components to be told apart
 _FEW_TEXTS = 10  # a class; the weights below are for that many
-_HEADLINE_VECTORS, _ARTICLE_VECTORS, _VECTORS_FADE = 0.85, 0.6, -0.2
+_HEADLINE_VECTORS, _ARTICLE_VECTORS, _VECTORS_FADE = 0.85, 0.75, -0.2
 _CLUSTER_SHARE = 0.3
 _HEADLINE_C, _ARTICLE_C, _C_GROWS, _LARGEST_GROWTH = 0.5, 1.2, 0.2, 2.0
 
@@ -78,6 +78,8 @@ def recipe_for(lengths: IntArray, classes: int, keywords: int | None = None) -> 
     headlines = median <= LONGEST_HEADLINE
     plenty = texts > _PLENTY_OF_TEXTS or characters > _PLENTY_OF_CHARACTERS
     surveyed = min(max(_SURVEYED, _SURVEYED_A_CLASS * classes), _MOST_SURVEYED)
+    keywords = keywords or _keyword_count(texts, classes, headlines)
+    spare = (_KEYWORD_CELLS + _SIMILAR_WORD_CELLS) // classes - keywords
     richness = max(texts / classes / _FEW_TEXTS, 1)
     vector_weight = (_HEADLINE_VECTORS if headlines else _ARTICLE_VECTORS) * richness**_VECTORS_FADE
     return Recipe(
@@ -86,8 +88,8 @@ def recipe_for(lengths: IntArray, classes: int, keywords: int | None = None) -> 
         surveyed=surveyed,
         fewest=1 + sum(min(characters, surveyed) > step for step in _CHARACTERS_FOR_FEWEST),
         lead=0 if headlines else _LEAD,
-        keywords=keywords or _keyword_count(texts, classes, headlines),
-        similar_words=min(50_000 if plenty else 150_000, _SIMILAR_WORD_CELLS // classes),
+        keywords=keywords,
+        similar_words=min(50_000 if plenty else 150_000, max(_SIMILAR_WORD_CELLS // classes, spare)),
         width=64 if (plenty and classes <= _FEW_CLASSES) or texts * classes > _PLENTY_OF_CELLS else 192,
         vector_weight=vector_weight,
         user_vector_weight=vector_weight,
