@@ -22,9 +22,10 @@ _KEYWORD_CELLS, _SIMILAR_WORD_CELLS = 10_000_000, 4_000_000
 _ROOM_FOR_KEYWORDS, _ROOM_A_CLASS = 20_000, 6  # however many cells that takes
 _FEW_CLASSES = 16  # more need all the vectors' components to be told apart
 _FEW_TEXTS = 10  # a class; the weights below are for that many
-_HEADLINE_VECTORS, _ARTICLE_VECTORS, _VECTORS_FADE = 0.85, 0.75, -0.2
+_HEADLINE_VECTORS, _ARTICLE_VECTORS = 0.85, 0.75
+_HEADLINE_FADE, _ARTICLE_FADE = -0.2, -0.25  # the more labels there are, the less the vectors have to add
 _CLUSTER_SHARE = 0.3
-_HEADLINE_C, _ARTICLE_C, _C_GROWS, _LARGEST_GROWTH = 0.5, 1.2, 0.2, 2.0
+_HEADLINE_C, _ARTICLE_C, _C_GROWS, _LARGEST_GROWTH = 0.5, 1.3, 0.2, 2.0
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ def recipe_for(lengths: IntArray, classes: int, keywords: int | None = None) -> 
     keywords = keywords or _keyword_count(texts, classes, headlines)
     spare = (_KEYWORD_CELLS + _SIMILAR_WORD_CELLS) // classes - keywords
     richness = max(texts / classes / _FEW_TEXTS, 1)
-    vector_weight = (_HEADLINE_VECTORS if headlines else _ARTICLE_VECTORS) * richness**_VECTORS_FADE
+    weight, fade = (_HEADLINE_VECTORS, _HEADLINE_FADE) if headlines else (_ARTICLE_VECTORS, _ARTICLE_FADE)
+    vector_weight = weight * richness**fade
     return Recipe(
         headlines=headlines,
         single_characters=median <= _LONGEST_ABSTRACT or not plenty,
@@ -94,6 +96,6 @@ def recipe_for(lengths: IntArray, classes: int, keywords: int | None = None) -> 
         vector_weight=vector_weight,
         user_vector_weight=vector_weight,
         cluster_weight=vector_weight * _CLUSTER_SHARE,
-        c=(_HEADLINE_C if headlines else _ARTICLE_C) * min(richness**_C_GROWS, _LARGEST_GROWTH),
+        c=_HEADLINE_C * min(richness**_C_GROWS, _LARGEST_GROWTH) if headlines else _ARTICLE_C,
         calibration=Calibration().for_classes(classes),
     )
