@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from csnb.aliases import BoolArray, FloatArray, IntArray
-from csnb.training.calibration import advantage
+from csnb.training.calibration import HeldOut
 from csnb.training.examples import places_in_class
 from csnb.training.guessing import clearest
 from csnb.training.plus.choosing import SIGN_OF_HARM, Choice, held_out_margins
@@ -33,6 +33,12 @@ def _losses(margins: FloatArray, truth: BoolArray) -> FloatArray:
         return (surprises * truth).sum(axis=1) / truth.sum(axis=1).clip(min=1)
 
     return min(map(at, _SHARPNESSES), key=np.sum)
+
+
+def _is_worse(pupil: HeldOut, rival: HeldOut, sample: Sample) -> bool:
+    """By mistakes. Guessed labels hide the runners-up, so the log loss would reject a more accurate pupil."""
+    ours, theirs = (sample.targets[pupil.rows, held.margins.argmax(axis=1)] for held in (pupil, rival))
+    return bool((ours - theirs).sum() < SIGN_OF_HARM * np.linalg.norm(ours - theirs))
 
 
 def _clearest_sets(margins: FloatArray, labels_a_text: float) -> tuple[IntArray, BoolArray]:
@@ -93,6 +99,6 @@ class Lesson:
         grow, held_out = replace(self, teacher=teacher).with_pool, untaught.held_out
         if folds:
             [held_out] = held_out_margins(fitter, sample, folds, [recipe], pool, grow)
-            if advantage(held_out, untaught.held_out) <= SIGN_OF_HARM:
+            if _is_worse(held_out, untaught.held_out, sample):
                 return untaught, replace(teacher, weight=0.0).facts()
         return Choice(recipe, True, held_out, grow), teacher.facts()

@@ -10,9 +10,11 @@ from sklearn.linear_model import Ridge
 import csnb
 from csnb.cli.main import main
 from csnb.errors import CsnbError
+from csnb.training.calibration import HeldOut
 from csnb.training.sample import Sample
 from csnb.training.teacher import encoders, folders
 from csnb.training.teacher import teacher as teachers
+from csnb.training.teacher.lessons import _is_worse
 from csnb.training.teacher.teacher import Teacher
 
 TOPICS, WORDS = 6, 150
@@ -183,3 +185,11 @@ def test_the_summary_and_info_say_what_was_decided(function, said, tmp_path, mon
 def test_an_open_set_whose_seed_words_are_in_no_text_gives_the_teacher_nothing_to_learn():
     with pytest.raises(CsnbError, match="no text to learn from"):
         csnb.train_from_seed_words({"体育": ["足球"]}, unlabelled=POOL, open_set=True, teacher=wise)
+
+
+@pytest.mark.parametrize(("lost", "won", "expected"), [(0, 0, False), (5, 4, False), (7, 2, True)])
+def test_a_pupil_is_worse_only_by_a_standard_error_of_mistakes(lost, won, expected):
+    rows, truth = np.arange(20), np.zeros(20, int)
+    wrong = (rows < lost, rows >= 20 - won)
+    pupil, rival = (HeldOut(rows, truth, np.eye(2)[mistakes.astype(int)]) for mistakes in wrong)
+    assert _is_worse(pupil, rival, Sample.of(rows, truth, 2)) == expected
