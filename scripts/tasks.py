@@ -101,13 +101,13 @@ def draws(folder: StrPath, name: str) -> list[Draw]:
             f"{', '.join(FEWCLUE)} @few."
         )
     trained_on, tested_on, names = _SOURCES[task]
-    test = _columns(_kept(_rows(Path(folder), f"{tested_on}-test"), names))
     if published:
         numbers = sorted({row["draw"] for row in _records(Path(folder), f"{task}-few")})
         parts = [_rows(Path(folder), f"{task}-few", draw) for draw in numbers]
     else:
         train = _kept(_rows(Path(folder), f"{trained_on}-train"), names)
         parts = [list(_drawn(train, int(size), draw)) for draw in range(DRAWS)] if few else [train]
+    test = _columns(_kept(_rows(Path(folder), f"{tested_on}-test"), names))
     return [(*_columns(part), *test) for part in parts]
 
 
