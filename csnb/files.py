@@ -136,6 +136,11 @@ def atomic_output(path: StrPath, ending: str = "") -> Iterator[Path]:
     put_in_place(scratch, path)
 
 
+def write_whole(path: StrPath, content: bytes) -> None:
+    with atomic_output(path) as scratch:
+        scratch.write_bytes(content)
+
+
 @contextmanager
 def open_output(path: StrPath) -> Iterator[IO[bytes]]:
     """A file appears once it is whole. A stream gets the bytes as they come."""

@@ -13,7 +13,7 @@ from csnb.comparison.records import Experiment, PairStudy, SystemFigures
 from csnb.comparison.report import CHART_FILES, Chart, charts_of, render
 from csnb.comparison.store import write_json
 from csnb.errors import CsnbError
-from csnb.files import atomic_output, check_replaceable, check_writable_folder
+from csnb.files import check_replaceable, check_writable_folder, write_whole
 from csnb.guard import protect_inputs
 
 RUNS = "runs"
@@ -34,8 +34,7 @@ def check_folder(folder: StrPath, inputs: Iterable[StrPath]) -> None:
 
 def _write(path: Path, content: bytes) -> None:
     path.parent.mkdir(exist_ok=True)
-    with atomic_output(path) as scratch:
-        scratch.write_bytes(content)
+    write_whole(path, content)
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,6 +7,7 @@ import numpy as np
 from csnb.aliases import IntArray
 from csnb.comparison.corpus import Corpus
 from csnb.errors import CsnbError
+from csnb.training.examples import places_in_class
 
 PAPER_TRAIN, PAPER_TEST = 5500, 2500
 TEST_SHARE = 0.3
@@ -24,14 +25,6 @@ class Split:
     seed: int
 
 
-def ranks_in_class(y: IntArray) -> IntArray:
-    """For each position, how many earlier ones hold the same class."""
-    order = np.argsort(y, kind="stable")
-    ranks = np.empty_like(order)
-    ranks[order] = np.arange(len(y)) - np.searchsorted(y[order], y[order])
-    return ranks
-
-
 def _shuffled(rows: IntArray, *seeds: int) -> IntArray:
     return np.random.default_rng(seeds).permutation(rows)
 
@@ -39,7 +32,7 @@ def _shuffled(rows: IntArray, *seeds: int) -> IntArray:
 def _first(corpus: Corpus, rows: IntArray, sizes: IntArray | int) -> IntArray:
     """The first `sizes` of `rows` in each class."""
     y = corpus.y[rows]
-    return rows[ranks_in_class(y) < np.broadcast_to(sizes, corpus.y.max() + 1)[y]]
+    return rows[places_in_class(y) < np.broadcast_to(sizes, corpus.y.max() + 1)[y]]
 
 
 def _tuning_part(corpus: Corpus, rows: IntArray, most: IntArray) -> IntArray:
@@ -99,7 +92,7 @@ def fold_splits(corpus: Corpus, folds: int, runs: int, seed: int) -> list[Split]
     splits = []
     for run in range(runs):
         rows = _shuffled(np.arange(len(corpus.y)), seed, run + 1)
-        folded = ranks_in_class(corpus.y[rows]) % folds
+        folded = places_in_class(corpus.y[rows]) % folds
         splits += [
             given_split(corpus, rows[folded != n], rows[folded == n], seed + run) for n in range(folds)
         ]

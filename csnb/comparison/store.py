@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from csnb.files import atomic_output
+from csnb.files import write_whole
 from csnb.vectors.word_vectors import WordVectors
 
 Json = dict[str, Any]
@@ -36,8 +36,7 @@ def digest(*parts: Any) -> str:
 
 
 def write_json(path: Path, value: Json, option: int = 0) -> None:
-    with atomic_output(path) as scratch:
-        scratch.write_bytes(orjson.dumps(value, option=option | orjson.OPT_APPEND_NEWLINE))
+    write_whole(path, orjson.dumps(value, option=option | orjson.OPT_APPEND_NEWLINE))
 
 
 class Store:

@@ -9,6 +9,7 @@ import numpy as np
 
 from csnb.aliases import FloatArray, Label, StrPath
 from csnb.errors import CsnbError
+from csnb.files import write_whole
 from csnb.model.clusters import neighbourhoods
 from csnb.model.explaining import word_evidence
 from csnb.model.file import container, format_2
@@ -157,7 +158,7 @@ class Model(Parts):
         return container.checksum(format_2.pack(self)).hex()
 
     def save(self, path: StrPath) -> None:
-        container.write(path, format_2.pack(self))
+        write_whole(path, format_2.pack(self))
 
 
 def from_bytes(content: bytes, name: str = "The model") -> Model:

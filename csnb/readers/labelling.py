@@ -27,6 +27,13 @@ _LINES_OF_A_LIST = 20
 Labels = list[LabelSet | None]  # one for each row of a chunk; None where the row is skipped
 
 
+def set_counts(by_file: list[list[Labels]]) -> Counter[Any]:
+    """How many texts have each set of labels."""
+    counts: Counter[Any] = Counter(chain.from_iterable(chain.from_iterable(by_file)))
+    del counts[None]
+    return counts
+
+
 class Labelling:
     """A text's labels are those that its row gives, or else the name of its class folder."""
 
@@ -49,8 +56,7 @@ class Labelling:
         self._sets = LabelSets(given, options.label_separator, names_elsewhere)
         self.remarks, self.doubts = self._sets.remarks, self._sets.doubts
         self.by_file = [self._file_labels(file) for file in files]
-        self.counts: Counter[Any] = Counter(chain.from_iterable(chain.from_iterable(self.by_file)))
-        del self.counts[None]
+        self.counts = set_counts(self.by_file)
         self._check_usable()
         if self._has_classes and not options.input_format:
             self._check_not_lists(files)

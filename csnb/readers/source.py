@@ -12,7 +12,7 @@ from csnb.aliases import StrPath
 from csnb.errors import CsnbError
 from csnb.readers.batch import Origin
 from csnb.readers.label_sets import whole_labels
-from csnb.readers.labelling import Labelling, Labels
+from csnb.readers.labelling import Labelling, Labels, set_counts
 from csnb.readers.options import ReadOptions
 from csnb.readers.reading import STANDARD_INPUT, input_members, is_pipe, member_batches
 from csnb.readers.reasons import OFF_TOPIC_EXAMPLE
@@ -50,10 +50,7 @@ class Source:
             yield from zip(chunk_labels, (chunk.origin for chunk in file.chunks), strict=True)
 
     def counts(self) -> Counter[Any]:
-        """How many texts have each set of labels."""
-        counts: Counter[Any] = Counter(chain.from_iterable(chain.from_iterable(self._labels)))
-        del counts[None]
-        return counts
+        return set_counts(self._labels)
 
     def skip_off_topic(self) -> None:
         for labels, origin in self.labelled_chunks():

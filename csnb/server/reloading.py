@@ -5,6 +5,7 @@ from ctypes import c_uint64
 from multiprocessing import get_context
 from pathlib import Path
 
+from csnb.files import write_whole
 from csnb.model.file import container
 from csnb.model.loading import STARTER
 from csnb.model.model import Model, from_bytes
@@ -32,7 +33,7 @@ class ModelCopy:
         self._held: tuple[int, Model] | None = None
 
     def replace(self, content: bytes) -> None:
-        container.write(self._path, content)
+        write_whole(self._path, content)
         self._version.value += 1
 
     def current(self) -> Model:

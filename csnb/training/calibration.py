@@ -21,6 +21,11 @@ _NEARLY_HARD = 9.0  # a sharpness
 _GOLDEN = (5**0.5 - 1) / 2
 
 
+def nothing_held_out() -> dict[str, Any]:
+    """For the `info` of a model that no labelled text has judged."""
+    return {"held_out_f1": None, "held_out_texts": 0}
+
+
 @dataclass(frozen=True, eq=False)
 class HeldOut:
     """Texts that were scored by fits that had not seen them."""
@@ -39,7 +44,7 @@ class HeldOut:
     def facts(self) -> dict[str, Any]:
         """For a model's `info`. A class with no held-out text has no F1, rather than one of 0."""
         if not len(self.truth):
-            return {"held_out_f1": None, "held_out_texts": 0}
+            return nothing_held_out()
         guesses, classes = self.margins.argmax(axis=1), self.margins.shape[1]
         true, named, right = (
             np.bincount(part, minlength=classes)

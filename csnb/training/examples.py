@@ -124,6 +124,9 @@ class Examples:
     def real(self) -> "Examples":
         return self.subset(np.flatnonzero(self.is_real()))
 
+    def seeds(self) -> "Examples":
+        return self.subset(np.flatnonzero(~self.is_real()))
+
     def texts(self) -> Iterator[str]:
         return map(self.shelf.__getitem__, self.rows.tolist())
 

@@ -110,8 +110,8 @@ def _held_out(examples: Examples, counts: csr_array, vocabulary: list[str], sett
         except CsnbError:  # too few texts are left to give a keyword
             continue
         rows.append(np.flatnonzero(held))
-        scores = fold.decision_function(list(examples.subset(rows[-1]).texts()), workers=settings.workers)
-        margins.append(np.where(np.isnan(scores), np.log(fold.decision.priors), scores))
+        texts = list(examples.subset(rows[-1]).texts())
+        margins.append(fold.decision_function(texts, workers=settings.workers))
     return HeldOut(np.concatenate(rows), examples.y[np.concatenate(rows)], np.vstack(margins))
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from heapq import nsmallest
-from itertools import chain
 from random import Random
 
 import numpy as np
 
 from csnb.text.inputs import checked_text, checked_texts
 from csnb.text.markup import blank_markup
-from csnb.text.repeats import repeat_groups
+from csnb.text.repeats import NO_LETTERS, repeat_digests
 from csnb.training.examples import Examples
 from csnb.training.plus.recipe import LONGEST_HEADLINE
 from csnb.training.settings import Settings
@@ -43,6 +42,6 @@ def pool_of(texts: list[str], labelled: Examples) -> list[str]:
         return []
     fitting = int(np.searchsorted(np.cumsum([len(text) for text in texts]), _MOST_CHARACTERS))
     pool = texts[: min(fitting, _MOST_CELLS // len(labelled.labels))]
-    groups = repeat_groups(chain([""], labelled.texts(), pool))
-    firsts = np.unique(groups, return_index=True)[1] - 1 - len(labelled.y)
-    return [pool[index] for index in firsts[firsts >= 0]]
+    taken = np.insert(labelled.digests[labelled.rows], 0, NO_LETTERS)
+    firsts = np.unique(np.r_[taken, repeat_digests(pool)], return_index=True)[1] - len(taken)
+    return [pool[index] for index in np.sort(firsts[firsts >= 0])]

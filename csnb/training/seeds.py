@@ -13,7 +13,7 @@ from csnb.model.model import Model
 from csnb.model.results import NO_LABEL
 from csnb.text.labels import checked_label_sets
 from csnb.training.bayes import priors
-from csnb.training.calibration import Calibration
+from csnb.training.calibration import Calibration, nothing_held_out
 from csnb.training.examples import Examples
 from csnb.training.guessing import Guessing, with_guesses
 from csnb.training.plus.assembly import assemble
@@ -90,6 +90,6 @@ def train_from_seeds(examples: Examples, settings: Settings, unlabelled: Iterabl
         calibration = calibration.with_mean_confidence(workshop.fitter.margins(fit, pool), confidence)
     guesses = grown.targets[len(sample.rows) :].indices
     decision = calibration.decision(examples.labels, priors(guesses, classes))
-    facts = {"unlabelled_used": len(guesses), "held_out_f1": None, "held_out_texts": 0}
+    facts = {"unlabelled_used": len(guesses)} | nothing_held_out()
     facts |= teacher.facts() if teacher else {}
     return workshop.model(*assemble(fit, workshop.fitter, recipe), decision, recipe, facts)

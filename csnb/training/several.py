@@ -7,7 +7,7 @@ import numpy as np
 
 from csnb.aliases import BoolArray, FloatArray, Label
 from csnb.model.several import SeveralLabels, logistic
-from csnb.training.calibration import HeldOut
+from csnb.training.calibration import HeldOut, nothing_held_out
 from csnb.training.examples import Examples
 
 _TYPICAL = np.array([5.0, 1.0])  # slope and offset; they stand in where few texts are held out
@@ -75,7 +75,7 @@ def with_thresholds(decision: SeveralLabels, margins: FloatArray, truth: BoolArr
 
 def held_out_facts(decision: SeveralLabels, margins: FloatArray, truth: BoolArray) -> dict[str, Any]:
     if not truth.any():
-        return {"held_out_f1": None, "held_out_texts": 0}
+        return nothing_held_out()
     macro, micro = _f1_scores(decision, margins, truth)
     return {"held_out_f1": macro, "held_out_micro_f1": micro, "held_out_texts": len(truth)}
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from csnb.aliases import FloatArray, IntArray
 from csnb.comparison.corpus import Corpus
-from csnb.comparison.splits import ranks_in_class
 from csnb.comparison.systems.system import (
     SEGMENTING,
     Answers,
@@ -24,6 +23,7 @@ from csnb.comparison.systems.system import (
 from csnb.comparison.systems.thresholds import Scorer, held_out_threshold, thresholded
 from csnb.errors import needs_extra
 from csnb.threads import worker_count
+from csnb.training.examples import places_in_class
 from csnb.training.metrics import confusion_matrix, macro_f1
 from csnb.training.settings import Settings
 from csnb.vectors.word_vectors import WordVectors
@@ -144,7 +144,7 @@ def _held_out_f1(part: Corpus, settings: Settings, tuned: Tuned) -> float:
     """Macro-F1, or where texts have several labels, micro-F1 at the best threshold."""
     if part.is_multi_label:
         return held_out_threshold(part, np.arange(len(part.y)), partial(_scorer, part, settings, tuned))[1]
-    folds = ranks_in_class(part.y) % _FOLDS
+    folds = places_in_class(part.y) % _FOLDS
 
     def confusion(fold: int) -> IntArray:
         test = np.flatnonzero(folds == fold)

@@ -10,7 +10,6 @@ import numpy as np
 
 from csnb.aliases import StrPath
 from csnb.errors import CsnbError
-from csnb.files import atomic_output
 
 SIGNATURE = b"\x89CSNB\r\n\x1a"
 NEWEST = 2
@@ -89,8 +88,3 @@ def read(path: StrPath) -> bytes:
             return start + file.read()
     except (FileNotFoundError, IsADirectoryError):
         raise CsnbError(f"{path}: no such model file. Make one with csnb train.") from None
-
-
-def write(path: StrPath, content: bytes) -> None:
-    with atomic_output(path) as scratch:
-        scratch.write_bytes(content)

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, hstack
 from csnb.aliases import IntArray
 from csnb.errors import CsnbError
 from csnb.model.model import Model
+from csnb.training.calibration import nothing_held_out
 from csnb.training.examples import Examples, places_in_class
 from csnb.training.open_set.background import FOLDS, NO_FOLD, Sifter
 from csnb.training.open_set.deciding import decided
@@ -122,7 +123,7 @@ def train_open_set(
     fitted = assemble(workshop.fitter.fit(finding.sample, recipe), workshop.fitter, recipe)
     scorer, clusters, decision, facts = decided(*fitted, finding, examples)
     if len(picked) or not has_known:  # nobody labelled the texts that were held out
-        facts = {"held_out_f1": None, "held_out_texts": 0}
+        facts = nothing_held_out()
     share = (finding.share * len(stream_rows) + len(picked)) / len(stream) if stream else None
     facts |= {"unlabelled_used": len(stream), "share_on_topic": share}
     facts |= sifter.teacher.facts() if sifter.teacher else {}

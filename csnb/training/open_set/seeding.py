@@ -29,7 +29,7 @@ def exemplars(examples: Examples, stream: list[str]) -> tuple[IntArray, IntArray
 
     They are for classes with hardly a labelled text. Half of them stay, to show what the stream holds.
     """
-    seeds, classes = examples.subset(np.flatnonzero(~examples.is_real())), len(examples.labels)
+    seeds, classes = examples.seeds(), len(examples.labels)
     mentions = np.zeros((len(stream), classes), np.int32)
     for number in np.unique(seeds.y):
         mentions[:, number] = _mentions(list(seeds.subset(np.flatnonzero(seeds.y == number)).texts()), stream)
@@ -43,8 +43,7 @@ def exemplars(examples: Examples, stream: list[str]) -> tuple[IntArray, IntArray
 
 def without_seeds(examples: Examples, texts: list[str]) -> list[str]:
     """Texts that were picked for their seed words score as others on their topic do only without those."""
-    seeds = examples.subset(np.flatnonzero(~examples.is_real()))
-    reader = Lexicon.of((), fold_words(list(seeds.texts())))
+    reader = Lexicon.of((), fold_words(list(examples.seeds().texts())))
     return [reader.read([text]).replace("\0", "，") for text in texts]
 
 
