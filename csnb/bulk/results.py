@@ -67,7 +67,7 @@ def _columns(ranking: Ranking, format: Format) -> dict[str, Column]:
     own: dict[str, Column] = {}
     for rank, (column, probabilities) in enumerate(pairs):
         suffix = f"_{rank + first}" if rank else ""
-        if format.no_label:
+        if format.no_label and None in column:
             column = [format.no_label if label is None else label for label in column]
         own |= {f"label{suffix}": column, f"probability{suffix}": np.array(probabilities).round(_DECIMALS)}
     if format.nests and ranked:

@@ -34,7 +34,10 @@ def classify_batches(
 
     With no input there is still one empty batch, which gives a table its header.
     """
-    threads = min(worker_count(settings.workers), MOST_THREADS)
+    threads = worker_count(settings.workers)
+    if settings.workers is None and threads > 1:
+        threads += 1  # it fills the core of one that waits for the GIL
+    threads = min(threads, MOST_THREADS)
     classified = partial(classify_batch, model, replace(settings, workers=1))
     for rows in (map_as_they_arrive if live else map_in_threads)(classified, tally.reading(batches), threads):
         tally.kept += len(rows.given)

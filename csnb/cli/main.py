@@ -49,6 +49,7 @@ def _tune_process() -> None:
     """Each of these saves about a twentieth of a short run."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and csnb brings its own
     gc.set_threshold(100_000)  # imports and batches make many objects, and hardly a cycle
+    sys.setswitchinterval(0.0005)  # or a thread that has scanned a batch idles while another reads
     atexit.register(gc.freeze)  # so that the exit does not search them all once more
 
 

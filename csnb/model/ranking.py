@@ -10,6 +10,7 @@ from cython.cimports.libc.math import exp, log
 
 Index = cython.typedef(cython.Py_ssize_t)
 Margins = cython.typedef(cython.float[:, ::1])
+GIL_CELLS = cython.declare(cython.const[Index], 4000)  # for fewer, getting the GIL back costs more
 
 
 @cython.final
@@ -37,6 +38,7 @@ class Ranker:
             raise ValueError("the margins or names are not those of these classes")
 
     @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
     def leader(self, margins: Margins, row: Index) -> Index:
         best: Index = 0
@@ -48,6 +50,7 @@ class Ranker:
         return best if highest == highest else len(self.offered)
 
     @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
     def softmax_terms(
         self, margins: Margins, row: Index
@@ -65,6 +68,17 @@ class Ranker:
             total += exp(factor * (margins[row, column] - highest))
         return factor, highest, total
 
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def verdict(self, margins: Margins, row: Index, least: cython.double) -> tuple[Index, cython.double]:
+        best: Index = self.leader(margins, row)
+        if best == len(self.offered):
+            return best, 0
+        factor, highest, total = self.softmax_terms(margins, row)
+        probability: cython.double = exp(factor * (margins[row, self.offered[best]] - highest)) / total
+        return best if probability >= least else len(self.offered), probability
+
     def factor(self, margins: Margins) -> float:
         """What the first text's margins are multiplied by before their softmax."""
         self.check(margins.shape[1], len(self.offered) + 1)
@@ -77,16 +91,16 @@ class Ranker:
     def verdicts(self, margins: Margins, names: tuple[Any, ...], least: cython.double) -> tuple[Any, Any]:
         """Each text's leader, if its probability is `least` or more; and that probability, or 0."""
         self.check(margins.shape[1], len(names))
-        chosen, confidence = [], []
-        for row in range(margins.shape[0]):
-            best: Index = self.leader(margins, row)
-            probability: cython.double = 0
-            if best < len(self.offered):
-                factor, highest, total = self.softmax_terms(margins, row)
-                probability = exp(factor * (margins[row, self.offered[best]] - highest)) / total
-            chosen.append(names[best if probability >= least else len(self.offered)])
-            confidence.append(probability)
-        return chosen, confidence
+        rows: Index = margins.shape[0]
+        if rows * margins.shape[1] < GIL_CELLS:
+            few = [self.verdict(margins, row, least) for row in range(rows)]
+            return [names[pair[0]] for pair in few], [pair[1] for pair in few]
+        chosen: cython.Py_ssize_t[::1] = np.empty(rows, np.intp).data
+        confidence: cython.double[::1] = np.empty(rows).data
+        with cython.nogil:
+            for row in range(rows):
+                chosen[row], confidence[row] = self.verdict(margins, row, least)
+        return [names[chosen[row]] for row in range(rows)], [confidence[row] for row in range(rows)]
 
     def probabilities(self, margins: Margins) -> Any:
         """The softmax over all classes, in the offered ones' columns; with no evidence, their priors."""

@@ -86,9 +86,7 @@ def _decision(header: dict[str, Any], arrays: dict[str, Array]) -> Decision | Se
     narrowed_to = None if header["narrowed_to"] is None else tuple(header["narrowed_to"])
     shared = {"open_set": header["open_set"], "narrowed_to": narrowed_to}
     if calibration["kind"] == "softmax":
-        return Decision(
-            classes, priors, calibration["sharpness"], calibration.get("spread_power", 0.0), **shared
-        )
+        return Decision(classes, priors, calibration["sharpness"], calibration["spread_power"], **shared)
     if calibration["kind"] != "logistic":
         raise ValueError("its kind of calibration is unknown")
     return SeveralLabels(classes, priors, arrays["slopes"], arrays["offsets"], arrays["cuts"], **shared)
