@@ -17,6 +17,8 @@ _PRIOR_WEIGHT = 3.0  # how firmly the usual constants hold against held-out text
 _EVEN_ENOUGH = 1.5  # the largest class, in multiples of the smallest
 _MOST_CELLS = 300_000  # enough to fit two numbers
 _LARGEST_POWER = 0.9  # at 1, faint evidence would be as convincing as strong
+_USUAL_CLASSES, _POWER_GROWS, _MIRRORED = 16, 0.145, 2.65
+_CAUTION = 0.5  # over the root of the held-out texts' number: the fewer they are, the duller the model
 _NEARLY_HARD = 9.0  # a sharpness
 _GOLDEN = (5**0.5 - 1) / 2
 
@@ -78,8 +80,12 @@ class Calibration:
     spread_power: float = 0.55
 
     def for_classes(self, classes: int) -> "Calibration":
-        """Two classes' margins mirror each other, which more than doubles the gap to the runner-up."""
-        return replace(self, sharpness=self.sharpness / 2.4) if classes == 2 else self
+        """The more classes there are, the more a text's spread is mere length rather than evidence.
+
+        Two classes' margins mirror each other, which more than doubles the gap to the runner-up.
+        """
+        power = min(self.spread_power + _POWER_GROWS * log(classes / _USUAL_CLASSES), _LARGEST_POWER)
+        return Calibration(self.sharpness / (_MIRRORED if classes == 2 else 1), power)
 
     def decision(self, labels: list[Label], priors: FloatArray) -> Decision:
         return Decision(labels, priors, self.sharpness, self.spread_power)
@@ -124,7 +130,8 @@ class Calibration:
         for _ in range(2):
             power = _minimum(partial(cost, log_ratio), 0, _LARGEST_POWER)
             log_ratio = _minimum(partial(cost, power=power), log_ratio - 0.3, log_ratio + 0.3)
-        return moved(log_ratio, power)
+        # Luck in a few texts misleads, and the final fit's margins are a little wider than the folds'.
+        return moved(log_ratio - _CAUTION / len(is_right) ** 0.5, power)
 
     def with_mean_confidence(self, margins: FloatArray, confidence: float) -> "Calibration":
         margins = margins[:: 1 + margins.size // _MOST_CELLS]

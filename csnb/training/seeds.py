@@ -24,7 +24,8 @@ from csnb.training.sample import Sample
 from csnb.training.settings import Settings
 from csnb.training.teacher.teacher import Teacher
 
-CALIBRATION = Calibration(sharpness=3.7)  # real texts lie far closer to the boundaries than seed words do
+# Real texts lie far closer to the boundaries than seed words do. Two classes' margins mirror each other.
+_CALIBRATION, _PAIR_CALIBRATION = Calibration(sharpness=3.7), Calibration(sharpness=1.85)
 _SHARES = (0.5, 0.8)
 _GUESS_WEIGHT = 0.3
 
@@ -83,7 +84,7 @@ def train_from_seeds(examples: Examples, settings: Settings, unlabelled: Iterabl
         grown = with_guesses(sample, pool, opinion, refit, how)
         if grown is sample:
             return alone
-    fit, calibration = workshop.fitter.fit(grown, recipe), CALIBRATION.for_classes(classes)
+    fit, calibration = workshop.fitter.fit(grown, recipe), _PAIR_CALIBRATION if classes == 2 else _CALIBRATION
     if pool_texts:
         # A model is sure of its own guesses, right or wrong. So it may be no surer than the seed words were.
         confidence = calibration.confidence(margins).mean()

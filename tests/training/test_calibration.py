@@ -20,6 +20,21 @@ def test_known_constants_are_recovered(sharpness, power):
     assert found.spread_power == pytest.approx(power, abs=0.1)
 
 
+def test_the_same_scores_from_fewer_texts_give_a_duller_model():
+    random = np.random.default_rng(0)
+    margins = random.normal(size=(4000, 3)).astype(np.float32)
+    many = drawn(margins, softmax(2 * margins, axis=1))
+    truth = Calibration().fitted(many)
+    parts = [HeldOut(*(part[start::100] for part in vars(many).values())) for start in range(100)]
+    confidences = [truth.fitted(part).confidence(margins).mean() for part in parts]
+    assert -0.05 < np.mean(confidences) - truth.confidence(margins).mean() < -0.005
+
+
+def test_the_usual_power_rises_with_the_classes_and_stays_below_one():
+    powers = [Calibration().for_classes(classes).spread_power for classes in (2, 16, 67, 5000)]
+    assert powers == pytest.approx([0.25, 0.55, 0.76, 0.9], abs=0.01)
+
+
 @pytest.mark.parametrize("handicap", [0.0, 0.6])
 def test_a_small_class_gets_back_what_the_fit_took_from_it(handicap):
     sizes = np.array([3000, 3000, 300])
