@@ -21,6 +21,7 @@ _ROUNDS = 2
 # Off-topic texts seldom score as high as these quantiles of the on-topic ones.
 _QUANTILES = np.linspace(0.25, 0.65, 5)
 _SHARE_RANGE = 0.002, 0.95
+_SHARE_KEYWORDS = 3  # times as many as the labels call for. With fewer, more off-topic texts score high
 _CLEARLY_OFF, _CLEARLY_ON = 0.3, 0.8  # probabilities
 # What each kind of guess weighs at most: all together, in labelled sets; and each, in labelled texts.
 _OFF_TOPIC_WEIGHTS, _ON_TOPIC_WEIGHTS = (3.0, 1.0), (2.0, 0.5)
@@ -124,7 +125,8 @@ class Sifter:
 
         Later rounds would misjudge the share, since their guesses lean towards the held-out texts.
         """
-        scored = self.scored(self.all_off_topic())
+        wider = replace(self.recipe, keywords=_SHARE_KEYWORDS * self.recipe.keywords)
+        scored = replace(self, recipe=wider).scored(self.all_off_topic())
         return scored, share_on_topic(self._known(scored), on_topic(scored.stream))
 
     def by_share(self, start: tuple[Scored, float], rounds: int = _ROUNDS) -> Finding:
