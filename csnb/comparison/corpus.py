@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 
 from csnb.aliases import BoolArray, FloatArray, IntArray, Label
-from csnb.comparison.tallies import Classes, as_classes, indicators
+from csnb.comparison.class_sets import Classes, as_classes, indicators
 from csnb.comparison.timing import timed
 from csnb.errors import CsnbError
 from csnb.text.folding import fold

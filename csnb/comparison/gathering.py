@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from csnb.aliases import IntArray, Label
+from csnb.comparison.class_sets import Classes
 from csnb.comparison.corpus import Corpus
-from csnb.comparison.tallies import Classes
 from csnb.errors import CsnbError
 from csnb.text.inputs import checked_labels, checked_texts
 from csnb.text.labels import LabelSet, are_lists, checked_label_sets, listed_labels

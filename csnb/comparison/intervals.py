@@ -7,7 +7,8 @@ import numpy as np
 from scipy import stats
 
 from csnb.aliases import FloatArray
-from csnb.comparison.tallies import Classes, Tallies, indicators
+from csnb.comparison.class_sets import Classes, indicators
+from csnb.training.metrics import Tallies
 
 CONFIDENCE = 0.95
 _RESAMPLES = 1000

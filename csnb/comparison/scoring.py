@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from csnb.aliases import FloatArray
+from csnb.comparison.class_sets import Classes, as_classes, indicators
 from csnb.comparison.corpus import Corpus
 from csnb.comparison.intervals import bootstrap_interval, corrected_interval, widened
 from csnb.comparison.records import Estimate, Lead, PointFigures, Spread
 from csnb.comparison.running import Outcome
 from csnb.comparison.splits import Split
-from csnb.comparison.tallies import Classes, Tallies, as_classes, indicators
+from csnb.training.metrics import Tallies
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ class Scoreboard:
             return Tallies.of(*(indicators(sets, len(self.corpus.labels)) for sets in (truth, answers)))
 
         return {
-            system: Tallies(*np.concatenate(list(map(tally, self.truths, self.answers(system))), axis=1))
+            system: Tallies(*np.stack(list(map(tally, self.truths, self.answers(system))), axis=1))
             for system in self.outcomes
         }
 

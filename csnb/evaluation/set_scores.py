@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from csnb.evaluation.report import ClassScores, LevelScores
 from csnb.text.levels import lineage
+from csnb.training.metrics import Tallies
 
 Names = frozenset[str]
 Outcomes = Counter[tuple[Names, Names]]  # how many texts have each truth and prediction
@@ -18,10 +21,6 @@ class SetScores(NamedTuple):
     classes: list[ClassScores]
 
 
-def _ratio(part: float, whole: float) -> float:
-    return part / whole if whole else 0.0
-
-
 def set_scores(outcomes: Outcomes, names: Sequence[str] = ()) -> SetScores:
     """`names` are the classes to list."""
     true: Counter[str] = Counter()
@@ -30,23 +29,15 @@ def set_scores(outcomes: Outcomes, names: Sequence[str] = ()) -> SetScores:
     for (truth, prediction), texts in outcomes.items():
         for counts, labels in (true, truth), (predicted, prediction), (right, truth & prediction):
             counts.update(dict.fromkeys(labels, texts))
-    f1 = {name: 2 * right[name] / both for name, both in sorted((true + predicted).items())}
+    order = list(dict.fromkeys([*names, *sorted(true + predicted)]))
+    tallies = Tallies(*(np.array([counts[name] for name in order]) for counts in (right, true, predicted)))
+    scores = (part.tolist() for part in (tallies.precision(), tallies.recall(), tallies.f1(), tallies.true))
+    exact = sum(texts for (truth, prediction), texts in outcomes.items() if truth == prediction)
     return SetScores(
-        accuracy=_ratio(
-            sum(texts for pair, texts in outcomes.items() if pair[0] == pair[1]), outcomes.total()
-        ),
-        macro_f1=_ratio(sum(f1.values()), len(f1)),
-        micro_f1=_ratio(2 * right.total(), true.total() + predicted.total()),
-        classes=[
-            ClassScores(
-                name,
-                _ratio(right[name], predicted[name]),
-                _ratio(right[name], true[name]),
-                f1.get(name, 0.0),
-                true[name],
-            )
-            for name in names
-        ],
+        accuracy=exact / max(outcomes.total(), 1),
+        macro_f1=float(tallies.macro_f1()),
+        micro_f1=float(tallies.micro_f1()),
+        classes=list(map(ClassScores, names, *scores)),
     )
 
 

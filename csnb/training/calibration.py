@@ -10,6 +10,7 @@ import numpy as np
 
 from csnb.aliases import FloatArray, IntArray, Label
 from csnb.model.decision import Decision
+from csnb.training.metrics import Tallies
 
 _HEAD_START = 0.6  # where few texts are held out: the most, as a share of the usual lead over the runner-up
 _USUAL_LEAD = 1.0  # where none are
@@ -44,16 +45,11 @@ class HeldOut:
         return HeldOut(self.rows[::step], self.truth[::step], self.margins[::step])
 
     def facts(self) -> dict[str, Any]:
-        """For a model's `info`. A class with no held-out text has no F1, rather than one of 0."""
+        """For a model's `info`."""
         if not len(self.truth):
             return nothing_held_out()
-        guesses, classes = self.margins.argmax(axis=1), self.margins.shape[1]
-        true, named, right = (
-            np.bincount(part, minlength=classes)
-            for part in (self.truth, guesses, guesses[guesses == self.truth])
-        )
-        scores = 2 * right[true > 0] / (true + named)[true > 0]
-        return {"held_out_f1": float(scores.mean()), "held_out_texts": len(self.truth)}
+        tallies = Tallies.of_numbers(self.truth, self.margins.argmax(axis=1), self.margins.shape[1])
+        return {"held_out_f1": tallies.held_out_f1(), "held_out_texts": len(self.truth)}
 
 
 def _minimum(cost: Callable[[float], float], low: float, high: float) -> float:
@@ -164,7 +160,7 @@ def head_starts(sizes: IntArray, held_out: HeldOut) -> FloatArray:
         """Minus the mean of accuracy and macro-F1, with soft decisions so that it is smooth."""
         named = Calibration(_NEARLY_HARD, 0).probabilities(held_out.margins + start * shortfall)
         right = np.bincount(truth, named[np.arange(len(truth)), truth], len(sizes))
-        macro_f1 = np.mean(2 * right[true > 0] / (true + named.sum(axis=0))[true > 0])
+        macro_f1 = Tallies(right.astype(float), true.astype(float), named.sum(axis=0)).held_out_f1()
         weight = 1 / np.mean(1 / true[true > 0]) * np.count_nonzero(true)  # the texts that macro-F1 rests on
         return float(
             2 * (start / lead - _HEAD_START) ** 2 / weight - (right.sum() / len(truth) + macro_f1) / 2

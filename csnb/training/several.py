@@ -9,6 +9,7 @@ from csnb.aliases import BoolArray, FloatArray, Label
 from csnb.model.several import SeveralLabels, logistic
 from csnb.training.calibration import HeldOut, nothing_held_out
 from csnb.training.examples import Examples
+from csnb.training.metrics import Tallies
 
 _TYPICAL = np.array([5.0, 1.0])  # slope and offset; they stand in where few texts are held out
 # How firmly all labels together keep to those, and each label to all: the inverse of a variance.
@@ -35,19 +36,17 @@ def _platt(margins: FloatArray, truth: BoolArray, prior: FloatArray, pull: float
     return fitted
 
 
-def _counts(decision: SeveralLabels, margins: FloatArray, truth: BoolArray) -> tuple[FloatArray, FloatArray]:
-    """For each label, the two halves of its F1: twice the right texts, and the true plus the named."""
+def _tallies(decision: SeveralLabels, margins: FloatArray, truth: BoolArray) -> Tallies:
     named = np.zeros(truth.shape, bool)
     for row, columns in enumerate(decision.columns(margins)):
         named[row, columns] = True
-    return 2.0 * (named & truth).sum(axis=0), 1.0 * (named.sum(axis=0) + truth.sum(axis=0))
+    return Tallies.of(truth, named)
 
 
 def _f1_scores(decision: SeveralLabels, margins: FloatArray, truth: BoolArray) -> tuple[float, float]:
     """Macro and micro, over the labels that some text has."""
-    right, both = _counts(decision, margins, truth)
-    present = truth.any(axis=0)
-    return float((right[present] / both[present]).mean()), float(right.sum() / both.sum())
+    tallies = _tallies(decision, margins, truth)
+    return tallies.held_out_f1(), float(tallies.micro_f1())
 
 
 def calibrated(
@@ -65,8 +64,8 @@ def with_thresholds(decision: SeveralLabels, margins: FloatArray, truth: BoolArr
     """For honest probabilities, a label's best threshold is half its F1. One shift mends the rest."""
     if not truth.any():
         return decision
-    right, both = _counts(decision, margins, truth)
-    overall = right.sum() / both.sum()
+    tallies = _tallies(decision, margins, truth)
+    right, both, overall = 2 * tallies.right, tallies.true + tallies.predicted, tallies.micro_f1()
     halves = ((right + _IMAGINARY_TEXTS * overall) / (both + _IMAGINARY_TEXTS) / 2).clip(min=0.05)
     rivals = [replace(decision, cuts=np.log(halves / (1 - halves)) + shift) for shift in _SHIFTS]
     scores = np.array([np.mean(_f1_scores(rival, margins, truth)) for rival in rivals])

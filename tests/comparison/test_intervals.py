@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import bootstrap
 
+from csnb.comparison.class_sets import as_classes
 from csnb.comparison.intervals import bootstrap_interval, corrected_interval, widened
-from csnb.comparison.tallies import as_classes
 
 
 def test_the_corrected_interval_worked_by_hand():

@@ -24,7 +24,7 @@ from csnb.comparison.systems.thresholds import Scorer, held_out_threshold, thres
 from csnb.errors import needs_extra
 from csnb.threads import worker_count
 from csnb.training.examples import places_in_class
-from csnb.training.metrics import confusion_matrix, macro_f1
+from csnb.training.metrics import Tallies
 from csnb.training.settings import Settings
 from csnb.vectors.word_vectors import WordVectors
 
@@ -146,13 +146,13 @@ def _held_out_f1(part: Corpus, settings: Settings, tuned: Tuned) -> float:
         return held_out_threshold(part, np.arange(len(part.y)), partial(_scorer, part, settings, tuned))[1]
     folds = places_in_class(part.y) % _FOLDS
 
-    def confusion(fold: int) -> IntArray:
+    def tallies(fold: int) -> Tallies:
         test = np.flatnonzero(folds == fold)
         predicted, _ = _fit(part, np.flatnonzero(folds != fold), settings, **tuned).predict(test)
-        return confusion_matrix(part.y[test], np.asarray(predicted), len(part.labels))
+        return Tallies.of_numbers(part.y[test], np.asarray(predicted), len(part.labels))
 
     checked = range(_FOLDS if np.sum(folds == 0) < _ENOUGH_CHECKED else 1)
-    return macro_f1(np.sum([confusion(fold) for fold in checked], axis=0))
+    return float(Tallies(*np.sum(list(map(tallies, checked)), axis=0)).macro_f1())
 
 
 def tune(corpus: Corpus, rows: IntArray, settings: Settings, with_vectors: bool = True) -> Tuned:
