@@ -4,6 +4,10 @@ import sys
 from typing import Any
 
 
+def is_terminal() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
 def progress_bar(caption: str | None, unit: str, total: int | None = None) -> Any:
     """With no caption the bar is silent. A log file gets few updates."""
     from tqdm import tqdm
@@ -14,7 +18,7 @@ def progress_bar(caption: str | None, unit: str, total: int | None = None) -> An
         total=total,
         unit=f" {unit}",
         unit_scale=total is None or total >= 1000,
-        mininterval=0.2 if sys.stderr and sys.stderr.isatty() else 30,
+        mininterval=0.2 if is_terminal() else 30,
         maxinterval=60,
     )
 

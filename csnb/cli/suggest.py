@@ -1,6 +1,5 @@
 """csnb suggest"""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from csnb.bulk.sheets import save_sheet, sheet_format
@@ -11,7 +10,7 @@ from csnb.errors import CsnbError
 from csnb.evaluation.questions import offered_answers, question
 from csnb.evaluation.suggest import Pool
 from csnb.model.loading import load
-from csnb.progress import progress_bar, say
+from csnb.progress import is_terminal, progress_bar, say
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,7 +36,7 @@ def run(arguments: Namespace) -> None:
     model = load(arguments.model)
     model = model if arguments.labels is None else model.narrowed(arguments.labels)
     pool = Pool(model, arguments.n, unlabelled_texts(arguments.skip, options))
-    with progress_bar("Reading" if sys.stderr.isatty() else None, "texts") as bar:
+    with progress_bar("Reading" if is_terminal() else None, "texts") as bar:
         for batch in unlabelled_batches(arguments.raw, options):
             pool.offer(batch.texts, batch.origin.source)
             bar.update(len(batch))

@@ -1,6 +1,5 @@
 """Train and test one system on one split, with its times."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
-from tqdm import tqdm
 
 from csnb.comparison.corpus import Corpus
 from csnb.comparison.installation import installation
@@ -16,6 +14,7 @@ from csnb.comparison.splits import Split
 from csnb.comparison.store import Json, Store, digest
 from csnb.comparison.systems.system import System, Tuned, word_vectors
 from csnb.comparison.timing import timed
+from csnb.progress import is_terminal, progress_bar
 from csnb.training.metrics import calibration_error
 from csnb.training.settings import Settings
 
@@ -73,13 +72,10 @@ class Runner:
     ) -> dict[str, list[Outcome]]:
         """For each system, what each split gave."""
         outcomes: dict[str, list[Outcome]] = {name: [] for name in self.systems}
-        interval = 0.1 if sys.stderr.isatty() else 20
-        bar = tqdm(
-            total=len(splits) * len(outcomes), unit="fit", mininterval=interval, disable=not self.progress
-        )
+        bar = progress_bar(title if self.progress else None, "fits", len(splits) * len(outcomes))
         with bar, threadpool_limits(settings.workers):
             for name in self.systems:
-                bar.set_description(f"{title}, {name}")
+                bar.set_description(f"{title}, {name}", refresh=is_terminal())
                 for split in splits:
                     outcomes[name].append(self._recalled(name, corpus, split, settings, split is splits[0]))
                     bar.update()

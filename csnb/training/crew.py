@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from csnb.progress import progress_bar
+from csnb.progress import is_terminal, progress_bar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -47,11 +47,13 @@ class Crew:
     ) -> Iterator[Item]:
         """A job takes its work in short steps from here, so that it can be stopped between them."""
         bar, is_shown = None, bool(caption) and self.shows_progress
+        # In a log, each bar stays as a line. So there, only a job that is long by itself gets one.
+        shown_from = (self.started if is_terminal() else time.monotonic()) + _QUIET_SECONDS
         try:
             for done, item in enumerate(items):
                 if self.stopped.is_set():
                     raise CancelledError
-                if is_shown and bar is None and time.monotonic() > self.started + _QUIET_SECONDS:
+                if is_shown and bar is None and time.monotonic() > shown_from:
                     bar = progress_bar(caption, unit, total)
                     bar.update(done)
                 yield item

@@ -6,7 +6,7 @@ import pytest
 
 import csnb
 from csnb import CsnbError
-from csnb.training import shelf
+from csnb.training import crew, shelf
 from csnb.training.crew import Crew
 from csnb.training.plus import recipe
 from csnb.training.shelf import Shelf
@@ -78,8 +78,12 @@ def test_one_failure_stops_the_other_jobs_and_is_the_one_reported(failure, faili
     assert len(steps) < 500
 
 
-def test_only_slow_work_shows_a_bar(capsys):
+def test_only_slow_work_shows_a_bar(capsys, monkeypatch):
     assert list(Crew(1, True).steps(range(3), "Fitting", 3)) == [0, 1, 2]
     assert capsys.readouterr().err == ""
-    list(Crew(1, True, started=-np.inf).steps(range(3), "Fitting", 3))
+    late = Crew(1, True, started=-np.inf)
+    list(late.steps(range(3), "Fitting", 3))
+    assert capsys.readouterr().err == ""  # a log gets no line for a short step of a long run
+    monkeypatch.setattr(crew, "is_terminal", lambda: True)
+    list(late.steps(range(3), "Fitting", 3))
     assert "3/3" in capsys.readouterr().err
