@@ -41,13 +41,14 @@ def test_a_word_that_only_unlabelled_text_holds_is_learnt(topic, from_seeds):
 @pytest.mark.parametrize("pool", [("travel", "fashion"), ("stocks",)])
 def test_off_topic_or_skewed_unlabelled_text_does_no_harm(topic, pool):
     topics = {name: topic(name) for name in ("stocks", "finance", "property")}
-    texts, labels = [text for rows in topics.values() for text in rows[:200:20]], np.repeat(list(topics), 10)
+    unlabelled = [text for name in pool for text in topic(name)[:200]]
 
-    def score(**settings):
-        model = csnb.train(texts, labels, **settings)
+    def score(draw, **settings):
+        texts = [text for rows in topics.values() for text in rows[draw:200:20]]
+        model = csnb.train(texts, np.repeat(list(topics), 10), **settings)
         return np.mean([accuracy(model, rows[200:], name) for name, rows in topics.items()])
 
-    assert score(unlabelled=[text for name in pool for text in topic(name)[:200]]) >= score() - 0.01
+    assert np.mean([score(draw, unlabelled=unlabelled) - score(draw) for draw in range(4)]) >= -0.005
 
 
 def test_seed_words_leave_unequal_classes_unequal(topic):

@@ -13,7 +13,7 @@ from csnb.training.plus.fitting import Fitter
 from csnb.training.plus.recipe import Recipe
 from csnb.training.sample import Sample
 
-_CLEAR_ADVANTAGE, SIGN_OF_HARM = 2.5, -1.0  # in standard errors
+_CLEAR_ADVANTAGE = 2.5  # in standard errors
 _SHARES = (0.5, 0.8)
 _LEAST_MARGIN = -0.5  # with few labels, even a clear text of a class scores below 0
 _HEAVIEST_GUESS = 0.3  # in labelled texts
@@ -67,7 +67,7 @@ def held_out_margins(
 def choose(
     fitter: Fitter, sample: Sample, folds: list[BoolArray], pool: IntArray, recipes: list[Recipe]
 ) -> Choice:
-    """Depart from the first recipe only for a clear gain; drop the pool at a sign of harm."""
+    """Depart from the first recipe only for a clear gain; use the pool only for some gain."""
     if not folds:
         nothing = HeldOut(
             sample.rows[:0], sample.rows[:0], np.empty((0, sample.targets.shape[1]), np.float32)
@@ -79,6 +79,6 @@ def choose(
             best = rival
     if len(pool):
         [grown] = held_out_margins(fitter, sample, folds, [recipes[best]], pool)
-        if advantage(grown, results[best]) > SIGN_OF_HARM:
+        if advantage(grown, results[best]) > 0:
             return Choice(recipes[best], True, grown)
     return Choice(recipes[best], False, results[best])

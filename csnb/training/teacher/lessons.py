@@ -11,7 +11,7 @@ from csnb.aliases import BoolArray, FloatArray, IntArray
 from csnb.training.calibration import HeldOut
 from csnb.training.examples import places_in_class
 from csnb.training.guessing import clearest
-from csnb.training.plus.choosing import SIGN_OF_HARM, Choice, held_out_margins
+from csnb.training.plus.choosing import Choice, held_out_margins
 from csnb.training.plus.fitting import Fitter
 from csnb.training.plus.recipe import Recipe
 from csnb.training.sample import Sample
@@ -19,6 +19,7 @@ from csnb.training.teacher.teacher import Teacher
 
 _SHARE = 0.7  # of the pool, that gets a label
 _CLASS_WEIGHT, _HEAVIEST_GUESS = 8.0, 0.3  # of a class's guesses, in its labels; of one, in labelled texts
+_SIGN_OF_HARM = -1.0  # in standard errors
 _SHARPNESSES = np.geomspace(0.5, 30, 25)
 _MOST_CELLS = 300_000  # enough to choose one number
 
@@ -38,7 +39,7 @@ def _losses(margins: FloatArray, truth: BoolArray) -> FloatArray:
 def _is_worse(pupil: HeldOut, rival: HeldOut, sample: Sample) -> bool:
     """By mistakes. Guessed labels hide the runners-up, so the log loss would reject a more accurate pupil."""
     ours, theirs = (sample.targets[pupil.rows, held.margins.argmax(axis=1)] for held in (pupil, rival))
-    return bool((ours - theirs).sum() < SIGN_OF_HARM * np.linalg.norm(ours - theirs))
+    return bool((ours - theirs).sum() < _SIGN_OF_HARM * np.linalg.norm(ours - theirs))
 
 
 def _clearest_sets(margins: FloatArray, labels_a_text: float) -> tuple[IntArray, BoolArray]:
