@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from csnb.vectors.files import load_vectors as load_vectors
     from csnb.vectors.word2vec import embed as embed
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "CSNBClassifier": "estimator",

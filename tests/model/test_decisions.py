@@ -32,6 +32,17 @@ def test_one_label_is_the_argmax_of_a_softmax(margins, offer, least):
     assert decision.predict(margins, least) == best
 
 
+@pytest.mark.parametrize("offer", [None, (3, 0)])
+def test_a_batch_large_enough_to_release_the_gil_gets_each_texts_own_verdict(offer):
+    margins = np.random.default_rng(0).normal(size=(1500, 4)).astype(np.float32)
+    margins[::7] = np.nan
+    decision = Decision(list("abcd"), np.full(4, 0.25), 2.0, 0.4, narrowed_to=offer)
+    labels = decision.predict(margins, 0.5)
+    assert labels == [decision.predict(row[None], 0.5)[0] for row in margins]
+    assert set(labels) == {*decision.labels, None}
+    assert list(decision.verdicts(margins)[1]) == [decision.verdicts(row[None])[1][0] for row in margins]
+
+
 @given(margin_rows, offers, st.booleans())
 def test_several_labels_are_those_over_their_thresholds(margins, offer, open_set):
     slopes, offsets, cuts = np.array([[1, 2, 3, 1], [0, 1, -1, 0.1], [0.3, -1.1, 0.6, 2.2]])

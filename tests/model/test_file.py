@@ -49,12 +49,15 @@ def test_format_1_still_opens_whole(method):
 
 @pytest.mark.parametrize("name", SAVED_MODELS)
 def test_saved_files_give_the_answers_of_the_release_that_wrote_them(name):
-    pinned = json.loads((SAVED / "format-1-answers.json").read_text("utf-8"))
-    texts, expected = pinned["texts"], pinned["models"][name.split("-")[2]]
+    version, _, kind = name.rpartition("-")
+    pinned = json.loads((SAVED / f"{version}-answers.json").read_text("utf-8"))
+    texts, expected = pinned["texts"], pinned["models"][kind]
     opened = csnb.load(SAVED / f"{name}.csnb")
     for model in opened, pickle.loads(pickle.dumps(opened)):
         assert (model.labels, model.info) == (expected["labels"], expected["info"])
         np.testing.assert_allclose(model.predict_proba(texts), expected["probabilities"], atol=2e-6)
+        if "predicted" in expected:
+            assert model.predict(texts) == expected["predicted"]
         strongest = [cluster for clusters in model.strongest_clusters(2).values() for cluster in clusters]
         assert [[c.keywords[:3], c.expansion[:3]] for c in strongest] == expected["strongest"]
         words = model.explain(texts[3] + texts[5]).words
@@ -79,7 +82,8 @@ def opens_and_works_or_is_refused(content):
         return False
     texts = ["本报记者 球队夺冠，股市大涨 NBA", ""]
     assert np.isfinite(model.predict_proba(texts)).all()
-    assert set(model.predict(texts)) <= {*model.labels, None}
+    for answer in model.predict(texts):
+        assert set(answer if isinstance(answer, list) else [answer]) <= {*model.labels, None}
     assert model.explain(texts[0]).label == model.classify(texts, top_k=2)[0].label
     assert list(model.strongest_clusters(2)) == model.labels
     assert from_bytes(format_2.pack(model)).labels == model.labels
