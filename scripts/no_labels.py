@@ -20,7 +20,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
     folder = parser.parse_args().data
-    print("| task | starter model | 12 seed words a class | with unlabelled text too |\n|---|---|---|---|")
+    print("| task | starter model | 12 seed words per class | with unlabelled text too |\n|---|---|---|---|")
     for task in ("titles10", "thuc13"):
         [(unlabelled, _, texts, truth)] = draws(folder, task)
         seeds = {label: words for label, words in read_seed_words(SEED_WORDS).items() if label in truth}

@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--synonyms",
         metavar="FILE",
-        help="for --search: Cilin, or a group a line (default: the bundled ones)",
+        help="for --search: Cilin, or one group per line (default: the bundled ones)",
     )
     add("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
     add("--workers", type=int, metavar="N", help="threads (default: all cores); 1 reproduces a run")

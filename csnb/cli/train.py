@@ -65,7 +65,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="an encoder that helps to label RAW: a Hugging Face name or a folder (default: %(const)s)",
     )
     parser.add_argument("--method", choices=METHODS, default=METHODS[0], help="default: %(default)s")
-    parser.add_argument("--synonyms", metavar="FILE", help="Cilin, or a group a line; they set the threshold")
+    parser.add_argument(
+        "--synonyms", metavar="FILE", help="Cilin, or one group per line; they set the threshold"
+    )
     parser.add_argument(
         "--threshold", type=float, help="the cosine at which words merge, in place of synonyms"
     )

@@ -13,7 +13,7 @@ def add_segmenter_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("segmenting")
     group.add_argument("--segmenter", choices=ENGINES, default=ENGINES[0], help="default: %(default)s")
     group.add_argument("--stop-words", metavar="FILE", help="words to drop, in place of the default list")
-    group.add_argument("--user-words", metavar="FILE", help="words to keep whole, one a line")
+    group.add_argument("--user-words", metavar="FILE", help="words to keep whole, one per line")
     group.add_argument(
         "--words-encoding", metavar="NAME", help="of the word lists: stop, user, synonym and seed words"
     )

@@ -50,7 +50,8 @@ def class_counts(sets: Counter[tuple[Any, ...]]) -> Counter[Any]:
 def report(sets: Counter[tuple[Any, ...]], remarks: list[str], skipped: list[Skipped]) -> str:
     """`sets` counts the texts that have each set of labels."""
     counts = class_counts(sets)
-    lines = [f"Read {sets.total():,} texts in {len(counts):,} classes: {_tally(counts)}"]
+    classes = "1 class" if len(counts) == 1 else f"{len(counts):,} classes"
+    lines = [f"Read {sets.total():,} texts in {classes}: {_tally(counts)}"]
     if several := sum(texts for labels, texts in sets.items() if len(labels) > 1):
         lines.append(f"Texts with several labels: {several:,}.")
     if sets[()]:
