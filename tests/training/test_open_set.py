@@ -7,6 +7,7 @@ import pytest
 
 import csnb
 from csnb import CsnbError
+from csnb.readers import read_records, read_seed_words
 from csnb.training.open_set.background import boundary, share_on_topic
 
 NEWS = Path(__file__).parents[2] / "corpora" / "news"
@@ -72,6 +73,31 @@ def test_the_share_of_the_stream_that_is_on_topic_is_found(on, off):
     stream = Random(0).sample(STREAM_ON, on) + Random(0).sample(STREAM_OFF, off)
     model = csnb.train(*LABELLED, open_set=True, unlabelled=stream)
     assert model.info["share_on_topic"] == pytest.approx(on / (on + off), rel=0.3, abs=0.02)
+
+
+@pytest.mark.parametrize("seeds", [None, SEEDS], ids=["labels", "seeds"])
+def test_a_topic_that_fills_the_stream_is_not_taken_for_background(seeds):
+    stream = headlines(["sports"], slice(70, None))[0] + STREAM_ON[-15:] + STREAM_OFF[::8]
+    model = csnb.train(*(([], []) if seeds else LABELLED), seed_words=seeds, open_set=True, unlabelled=stream)
+    assert model.predict(ON[0][:50]).count("体育") > 0.7 * 50
+
+
+def test_seed_words_in_other_senses_do_not_make_a_rare_topic_common():
+    stream = [f"{text} 冠军" for text in STREAM_OFF[::25]] + STREAM_OFF[1::2] + STREAM_ON[::40]
+    model = csnb.train_from_seed_words(SEEDS, open_set=True, unlabelled=stream)
+    assert 0 < model.info["share_on_topic"] < 0.2
+    assert recall_and_false_alarms(model)[1] < 0.1
+
+
+@pytest.mark.parametrize("topics", [["体育"], ["疫情防控", "脱贫攻坚", "体育", "经济", "国际"]])
+def test_rare_and_common_topics_of_a_real_month_are_found(shared_data, topics):
+    articles = [record.text for record in read_records(shared_data / "peoples-daily-2020-03.tar.xz")]
+    seeds = read_seed_words(shared_data.parent / "cases" / "peoples_daily_seeds.txt")
+    model = csnb.train_from_seed_words(
+        {name: seeds[name] for name in topics}, open_set=True, unlabelled=articles
+    )
+    plain = [text for text in articles if sum(word in text for word in seeds[topics[0]]) >= 4]
+    assert model.predict(plain).count(topics[0]) > 0.8 * len(plain) > 10
 
 
 def test_a_users_own_off_topic_examples_teach_it():

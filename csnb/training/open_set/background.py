@@ -20,7 +20,7 @@ FOLDS, NO_FOLD = 3, -1
 _ROUNDS = 2
 # Off-topic texts seldom score as high as these quantiles of the on-topic ones.
 _QUANTILES = np.linspace(0.25, 0.65, 5)
-_SHARE_RANGE = 0.002, 0.95
+SHARE_RANGE = 0.002, 0.95
 _SHARE_KEYWORDS = 3  # times as many as the labels call for. With fewer, more off-topic texts score high
 _CLEARLY_OFF, _CLEARLY_ON = 0.3, 0.8  # probabilities
 # What each kind of guess weighs at most: all together, in labelled sets; and each, in labelled texts.
@@ -82,6 +82,7 @@ class Sifter:
     labelled: Sample  # its rows come before the stream's
     folds: IntArray  # of each of those rows, or NO_FOLD
     stream: IntArray
+    likely_on: BoolArray  # of each of the stream's rows
     teacher: Teacher | None = None
 
     def _guesses(self, rows: IntArray, y: IntArray | int, weights: tuple[float, float]) -> Sample:
@@ -89,8 +90,11 @@ class Sifter:
         return Sample.of(rows, np.broadcast_to(y, len(rows)), self.labelled.targets.shape[1], weight)
 
     def all_off_topic(self) -> Sample:
-        """The whole stream, weighing so little that its on-topic texts do not hide the labelled ones."""
-        return self._guesses(self.stream, self.labelled.targets.shape[1] - 1, (1.0, 1.0))
+        """The stream, weighing so little that its on-topic texts do not hide the labelled ones.
+
+        Its likeliest on-topic texts are left out, or a topic that fills the stream would pass for background.
+        """
+        return self._guesses(self.stream[~self.likely_on], self.labelled.targets.shape[1] - 1, (1.0, 1.0))
 
     def clearest(self, margins: FloatArray, probabilities: FloatArray) -> Sample:
         off, on = probabilities < _CLEARLY_OFF, probabilities > _CLEARLY_ON
@@ -121,7 +125,7 @@ class Sifter:
         return on_topic(scored.held)[~self.held_truth()[:, -1]]
 
     def share(self) -> tuple[Scored, float]:
-        """Margins against the whole stream, and how much of it is on topic.
+        """Margins against the stream, and how much of it is on topic.
 
         Later rounds would misjudge the share, since their guesses lean towards the held-out texts.
         """
@@ -129,9 +133,9 @@ class Sifter:
         scored = replace(self, recipe=wider).scored(self.all_off_topic())
         return scored, share_on_topic(self._known(scored), on_topic(scored.stream))
 
-    def by_share(self, start: tuple[Scored, float], rounds: int = _ROUNDS) -> Finding:
-        """The boundary goes where that share of the stream is on topic."""
-        scored, share = start[0], float(np.clip(start[1], *_SHARE_RANGE))
+    def by_share(self, start: tuple[Scored, float], rounds: int = _ROUNDS, most: float = 1) -> Finding:
+        """The boundary goes where that share of the stream is on topic, or `most` if that is less."""
+        scored, share = start[0], float(np.clip(min(start[1], most), *SHARE_RANGE))
         sample = self.labelled
         for done in range(rounds + 1):
             factor = sharpness(self._known(scored))

@@ -1,6 +1,7 @@
 """An open-set model from labels, seed words or both, top to bottom."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from csnb.training.calibration import nothing_held_out
 from csnb.training.examples import Examples, places_in_class
 from csnb.training.open_set.background import FOLDS, NO_FOLD, Sifter
 from csnb.training.open_set.deciding import decided
+from csnb.training.open_set.first_look import FirstLook
 from csnb.training.open_set.imagining import on_any_topic, on_the_topics_of
 from csnb.training.open_set.seeding import (
     FEWEST_KNOWN,
@@ -79,6 +81,7 @@ def train_open_set(
         raise CsnbError(NOTHING_TO_LEARN_FROM)
     if not has_known:  # nothing shows which of the stream's texts are on topic
         stream, picked, picked_y = [], picked[:0], picked_y[:0]
+    alone = train_open_set(examples, replace(settings, teacher=None), recipe) if stream else None
     lengths = real.lengths if has_labels else np.array(list(map(len, stream)) or _HEADLINE)
     recipe = recipe if has_labels else recipe_for_pool(lengths, classes + 1, settings)
 
@@ -108,12 +111,15 @@ def train_open_set(
         )
     else:
         folds = _folds(labelled, like_seeds, distinct.y[seeds])
-    sifter = Sifter(workshop.fitter.quick(), recipe, labelled, folds, stream_rows)
+    unseen = FirstLook(np.zeros(len(stream_rows), bool), 1)
+    look = FirstLook.of(alone, extras.stream, settings.workers) if alone else unseen
+    sifter = Sifter(workshop.fitter.quick(), recipe, labelled, folds, stream_rows, look.likely_on)
     read = [*(stream[row] for row in picked.tolist()), *extras.stream] if stream else []  # each text whole
     if teacher := Teacher.of(settings, distinct, read, np.r_[picked_rows, stream_rows]):
         sifter = taught(sifter, teacher, on_labels=not len(picked))
+    # Where a topic is rare, most texts with its seed words are on others, and so overrate its share.
     finding = (
-        sifter.by_share(sifter.share())
+        sifter.by_share(sifter.share(), most=1 if has_labels else look.largest_share)
         if stream
         else sifter.by_recall()
         if has_known
