@@ -109,6 +109,26 @@ def test_a_users_own_off_topic_examples_teach_it():
     assert taught.labels == ["体育"]
 
 
+def test_labelling_the_hardest_texts_does_not_overrate_the_share_on_topic():
+    on, off = (
+        headlines(["stocks"], slice(150))[0],
+        headlines(["finance", "property", *OTHERS[1:]], slice(100))[0],
+    )
+    stream, seeds = on + off, {"股票": ["股市", "涨停", "沪指", "个股"]}
+
+    def trained(rows):
+        given = [stream[row] for row in rows], ["股票" if row < len(on) else None for row in rows]
+        return csnb.train(*given, seed_words=seeds, open_set=True, unlabelled=stream)
+
+    rows = []
+    for _ in range(3):
+        rows += csnb.suggest(trained(rows), stream, 30)
+    model = trained(rows)
+    found, false_alarms = (model.predict(texts).count("股票") for texts in (on, off))
+    assert found > 0.6 * len(on)
+    assert false_alarms < 0.3 * found
+
+
 def test_the_model_is_the_same_on_any_number_of_threads():
     models = [
         csnb.train(*LABELLED, open_set=True, unlabelled=STREAM_OFF, workers=workers) for workers in (1, 3)

@@ -27,6 +27,7 @@ _CLEARLY_OFF, _CLEARLY_ON = 0.3, 0.8  # probabilities
 _OFF_TOPIC_WEIGHTS, _ON_TOPIC_WEIGHTS = (3.0, 1.0), (2.0, 0.5)
 _KEPT_DEVIATIONS = 0.85  # with no real stream, a fifth of the on-topic texts is given up to keep others out
 _FEWEST_OFF_TOPIC = 30  # labelled texts that can show by themselves how off-topic texts score
+_FEWEST_TO_LIMIT = 10  # of those, that can show a boundary to be too lax
 _LOG_ODDS_A_DEVIATION = 4.0  # of the on-topic texts' scores
 _TYPICAL_DEVIATION, _IMAGINARY_TEXTS = 1.3, 3
 
@@ -124,6 +125,19 @@ class Sifter:
         """The scores of the held-out texts that are on topic."""
         return on_topic(scored.held)[~self.held_truth()[:, -1]]
 
+    def _lowest_cut(self, scored: Scored, factor: float, share: float) -> float:
+        """In log-odds, where off-topic examples put the boundary.
+
+        Texts labelled for being hard, as `suggest` chooses them, score low and so overrate the share.
+        """
+        off = int(self.held_truth()[:, -1].sum())
+        on = len(scored.held) - off
+        if off < _FEWEST_TO_LIMIT:
+            return -np.inf
+        # A user may give far more off-topic examples than the stream's share of them.
+        surplus = max(off / on * min(share / (1 - share), 1), 1)
+        return boundary(factor * on_topic(scored.held), on / (on + off)) - float(np.log(surplus))
+
     def share(self) -> tuple[Scored, float]:
         """Margins against the stream, and how much of it is on topic.
 
@@ -140,20 +154,22 @@ class Sifter:
         for done in range(rounds + 1):
             factor = sharpness(self._known(scored))
             log_odds = factor * on_topic(scored.stream)
-            cut = boundary(log_odds, share)
+            cut = max(boundary(log_odds, share), self._lowest_cut(scored, factor, share))
             if done < rounds:
                 guesses = self.clearest(scored.stream, logistic(log_odds - cut))
                 # The last scores place the model's boundary, so they must be csnb's own.
                 scorer = self if done + 1 < rounds else replace(self, teacher=None)
                 sample, scored = self.labelled + guesses, scorer.scored(guesses)
-        return Finding(sample, scored, self.held_truth(), factor, cut / factor, share)
+        return Finding(
+            sample, scored, self.held_truth(), factor, cut / factor, float(logistic(log_odds - cut).mean())
+        )
 
     def by_recall(self) -> Finding:
         """For an imagined stream, which lies further off than real texts, and cannot place the boundary."""
         found = self.by_share(self.share(), rounds=1)
         scores, is_off = on_topic(found.scored.held), found.truth[:, -1]
         if is_off.sum() < _FEWEST_OFF_TOPIC:
-            return found._replace(
-                cut=float(scores[~is_off].mean() - _KEPT_DEVIATIONS * scores[~is_off].std())
-            )
+            cut = float(scores[~is_off].mean() - _KEPT_DEVIATIONS * scores[~is_off].std())
+            lowest = self._lowest_cut(found.scored, found.sharpness, 0.5) / found.sharpness
+            return found._replace(cut=max(cut, lowest))
         return found._replace(cut=boundary(found.sharpness * scores, 1 - is_off.mean()) / found.sharpness)
