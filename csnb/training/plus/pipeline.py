@@ -64,8 +64,9 @@ def train_plus(
     def fitted(crew: Crew, grown: Sample = sample, recipe: Recipe = recipe) -> Any:
         return assemble(fitter.using(crew).fit(grown, recipe), fitter.using(crew), recipe)
 
-    # The choice is nearly always the first recipe, so that is fitted meanwhile.
-    jobs: list[Callable[[Crew], Any]] = [chosen] if len(pool) else [fitted, chosen]
+    # The choice is usually the first recipe, so a second thread fits that meanwhile.
+    waits = len(pool) or fitter.crew.workers == 1
+    jobs: list[Callable[[Crew], Any]] = [chosen] if waits else [fitted, chosen]
     *ready, choice = fitter.crew.map(lambda job, crew: job(crew), jobs)
     facts: dict[str, Any] = {}
     if teacher:
