@@ -160,9 +160,8 @@ class Sifter:
                 # The last scores place the model's boundary, so they must be csnb's own.
                 scorer = self if done + 1 < rounds else replace(self, teacher=None)
                 sample, scored = self.labelled + guesses, scorer.scored(guesses)
-        return Finding(
-            sample, scored, self.held_truth(), factor, cut / factor, float(logistic(log_odds - cut).mean())
-        )
+        passing = float(logistic(log_odds - cut).mean())
+        return Finding(sample, scored, self.held_truth(), factor, cut / factor, passing)
 
     def by_recall(self) -> Finding:
         """For an imagined stream, which lies further off than real texts, and cannot place the boundary."""

@@ -12,7 +12,7 @@ from csnb.errors import CsnbError
 from csnb.model.model import Model
 from csnb.training.calibration import nothing_held_out
 from csnb.training.examples import Examples, places_in_class
-from csnb.training.open_set.background import FOLDS, NO_FOLD, Sifter
+from csnb.training.open_set.background import FOLDS, NO_FOLD, Finding, Sifter
 from csnb.training.open_set.deciding import decided
 from csnb.training.open_set.first_look import FirstLook
 from csnb.training.open_set.imagining import on_any_topic, on_the_topics_of
@@ -37,6 +37,8 @@ from csnb.training.teacher.teacher import Teacher
 _SMALLEST_STREAM, _LARGEST_STREAM = 100, 20_000
 _IMAGINED, _IMAGINED_A_CLASS = 600, 20
 _LONGEST_SEED = 100
+# With only imagined texts to set it against, a lone topic's keywords would learn what all real texts share.
+_LONE_TOPIC_VECTORS = 3
 _HEADLINE = np.array([20])  # texts imagined from seed words serve best this short, for articles too
 
 
@@ -67,6 +69,14 @@ def _folds(sample: Sample, held: IntArray, y: IntArray) -> IntArray:
     return folds
 
 
+def _finding(sifter: Sifter, look: FirstLook | None, has_labels: bool, has_known: bool) -> Finding:
+    """`look` is None where the stream is imagined."""
+    if look is None:
+        return sifter.by_recall() if has_known else imagined_finding(sifter)
+    # Where a topic is rare, most texts with its seed words are on others, and so overrate its share.
+    return sifter.by_share(sifter.share(), most=1 if has_labels else look.largest_share)
+
+
 def train_open_set(
     examples: Examples, settings: Settings, recipe: Recipe, unlabelled: Iterable[str] = ()
 ) -> Model:
@@ -84,6 +94,8 @@ def train_open_set(
     alone = train_open_set(examples, replace(settings, teacher=None), recipe) if stream else None
     lengths = real.lengths if has_labels else np.array(list(map(len, stream)) or _HEADLINE)
     recipe = recipe if has_labels else recipe_for_pool(lengths, classes + 1, settings)
+    if has_labels and classes == 1 and not stream:
+        recipe = recipe.with_vectors(_LONE_TOPIC_VECTORS)
 
     names = telling_names(examples.labels)
     extras = _Extras(
@@ -111,20 +123,13 @@ def train_open_set(
         )
     else:
         folds = _folds(labelled, like_seeds, distinct.y[seeds])
-    unseen = FirstLook(np.zeros(len(stream_rows), bool), 1)
-    look = FirstLook.of(alone, extras.stream, settings.workers) if alone else unseen
-    sifter = Sifter(workshop.fitter.quick(), recipe, labelled, folds, stream_rows, look.likely_on)
+    look = FirstLook.of(alone, extras.stream, settings.workers) if alone else None
+    likely_on = look.likely_on if look else np.zeros(len(stream_rows), bool)
+    sifter = Sifter(workshop.fitter.quick(), recipe, labelled, folds, stream_rows, likely_on)
     read = [*(stream[row] for row in picked.tolist()), *extras.stream] if stream else []  # each text whole
     if teacher := Teacher.of(settings, distinct, read, np.r_[picked_rows, stream_rows]):
         sifter = taught(sifter, teacher, on_labels=not len(picked))
-    # Where a topic is rare, most texts with its seed words are on others, and so overrate its share.
-    finding = (
-        sifter.by_share(sifter.share(), most=1 if has_labels else look.largest_share)
-        if stream
-        else sifter.by_recall()
-        if has_known
-        else imagined_finding(sifter)
-    )
+    finding = _finding(sifter, look, has_labels, has_known)
 
     fitted = assemble(workshop.fitter.fit(finding.sample, recipe), workshop.fitter, recipe)
     scorer, clusters, decision, facts = decided(*fitted, finding, examples)
