@@ -21,9 +21,9 @@ def worker_count(workers: int | None) -> int:
 
 
 def map_in_threads(
-    work: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None
+    work: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None, ahead: int = 0
 ) -> Iterator[Result]:
-    """Like `map`. It reads only a little ahead, so a stream of any length takes flat memory."""
+    """Like `map`, in flat memory: it reads two items ahead for each thread, or `ahead` if that is more."""
     count = worker_count(workers)
     if count == 1:
         yield from map(work, items)
@@ -34,7 +34,7 @@ def map_in_threads(
         running: deque[Future[Result]] = deque()
         for item in items:
             running.append(pool.submit(work, item))
-            if len(running) > 2 * count:
+            if len(running) > max(2 * count, ahead):
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

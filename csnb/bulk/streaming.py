@@ -12,6 +12,7 @@ from csnb.threads import map_as_they_arrive, map_in_threads, worker_count
 
 # Reading and writing take one thread, which cannot feed more than these; more would only take memory.
 MOST_THREADS = 4
+_BATCHES_AHEAD = 12  # so that scoring has work while the one thread that reads is writing
 
 
 @dataclass
@@ -34,12 +35,10 @@ def classify_batches(
 
     With no input there is still one empty batch, which gives a table its header.
     """
-    threads = worker_count(settings.workers)
-    if settings.workers is None and threads > 1:
-        threads += 1  # it fills the core of one that waits for the GIL
-    threads = min(threads, MOST_THREADS)
+    threads = min(worker_count(settings.workers), MOST_THREADS)
+    mapped = map_as_they_arrive if live else partial(map_in_threads, ahead=_BATCHES_AHEAD)
     classified = partial(classify_batch, model, replace(settings, workers=1))
-    for rows in (map_as_they_arrive if live else map_in_threads)(classified, tally.reading(batches), threads):
+    for rows in mapped(classified, tally.reading(batches), threads):
         tally.kept += len(rows.given)
         yield rows
     if not tally.read:
