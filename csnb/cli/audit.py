@@ -12,6 +12,7 @@ from csnb.errors import CsnbError
 from csnb.evaluation.audit import Audit
 from csnb.evaluation.evaluate import EXCERPT_LENGTH
 from csnb.evaluation.questions import Question, question, written
+from csnb.progress import is_terminal
 from csnb.readers import Dataset, read_dataset
 
 _SHOWN = 10
@@ -67,9 +68,7 @@ def run(arguments: Namespace) -> None:
     format = arguments.output and sheet_format(arguments.output)
     dataset = read_dataset(arguments.data, reading_options(arguments), off_topic=arguments.open_set)
     print(dataset.report(), file=sys.stderr)
-    found = Audit(
-        dataset.texts, dataset.labels, progress=sys.stderr.isatty(), **segmenter_settings(arguments)
-    )
+    found = Audit(dataset.texts, dataset.labels, progress=is_terminal(), **segmenter_settings(arguments))
     doubted = sum(finding.doubt > 0 for finding in found.findings)
     print(f"Models trained without each text disagree with {doubted:,} of {len(found.findings):,} labels.")
     questions = _questions(

@@ -7,7 +7,7 @@ import pytest
 
 import csnb
 from csnb import CsnbError
-from csnb.readers import read_records, read_seed_words
+from csnb.readers import read_seed_words, read_texts
 from csnb.training.open_set.background import boundary, share_on_topic
 
 NEWS = Path(__file__).parents[2] / "corpora" / "news"
@@ -91,7 +91,7 @@ def test_seed_words_in_other_senses_do_not_make_a_rare_topic_common():
 
 @pytest.mark.parametrize("topics", [["体育"], ["疫情防控", "脱贫攻坚", "体育", "经济", "国际"]])
 def test_rare_and_common_topics_of_a_real_month_are_found(shared_data, topics):
-    articles = [record.text for record in read_records(shared_data / "peoples-daily-2020-03.tar.xz")]
+    articles = list(read_texts(shared_data / "peoples-daily-2020-03.tar.xz"))
     seeds = read_seed_words(shared_data.parent / "cases" / "peoples_daily_seeds.txt")
     model = csnb.train_from_seed_words(
         {name: seeds[name] for name in topics}, open_set=True, unlabelled=articles

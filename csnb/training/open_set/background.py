@@ -83,19 +83,15 @@ class Sifter:
     labelled: Sample  # its rows come before the stream's
     folds: IntArray  # of each of those rows, or NO_FOLD
     stream: IntArray
-    likely_on: BoolArray  # of each of the stream's rows
     teacher: Teacher | None = None
 
     def _guesses(self, rows: IntArray, y: IntArray | int, weights: tuple[float, float]) -> Sample:
         weight = min(weights[0] * len(self.labelled.rows) / max(len(rows), 1), weights[1])
         return Sample.of(rows, np.broadcast_to(y, len(rows)), self.labelled.targets.shape[1], weight)
 
-    def all_off_topic(self) -> Sample:
-        """The stream, weighing so little that its on-topic texts do not hide the labelled ones.
-
-        Its likeliest on-topic texts are left out, or a topic that fills the stream would pass for background.
-        """
-        return self._guesses(self.stream[~self.likely_on], self.labelled.targets.shape[1] - 1, (1.0, 1.0))
+    def all_off_topic(self, rows: IntArray) -> Sample:
+        """Rows of the stream, weighing so little that their on-topic texts do not hide the labelled ones."""
+        return self._guesses(rows, self.labelled.targets.shape[1] - 1, (1.0, 1.0))
 
     def clearest(self, margins: FloatArray, probabilities: FloatArray) -> Sample:
         off, on = probabilities < _CLEARLY_OFF, probabilities > _CLEARLY_ON
@@ -138,13 +134,13 @@ class Sifter:
         surplus = max(off / on * min(share / (1 - share), 1), 1)
         return boundary(factor * on_topic(scored.held), on / (on + off)) - float(np.log(surplus))
 
-    def share(self) -> tuple[Scored, float]:
-        """Margins against the stream, and how much of it is on topic.
+    def share(self, background: IntArray) -> tuple[Scored, float]:
+        """Margins against these rows of the stream, and how much of all of it is on topic.
 
         Later rounds would misjudge the share, since their guesses lean towards the held-out texts.
         """
         wider = replace(self.recipe, keywords=_SHARE_KEYWORDS * self.recipe.keywords)
-        scored = replace(self, recipe=wider).scored(self.all_off_topic())
+        scored = replace(self, recipe=wider).scored(self.all_off_topic(background))
         return scored, share_on_topic(self._known(scored), on_topic(scored.stream))
 
     def by_share(self, start: tuple[Scored, float], rounds: int = _ROUNDS, most: float = 1) -> Finding:
@@ -165,7 +161,7 @@ class Sifter:
 
     def by_recall(self) -> Finding:
         """For an imagined stream, which lies further off than real texts, and cannot place the boundary."""
-        found = self.by_share(self.share(), rounds=1)
+        found = self.by_share(self.share(self.stream), rounds=1)
         scores, is_off = on_topic(found.scored.held), found.truth[:, -1]
         if is_off.sum() < _FEWEST_OFF_TOPIC:
             cut = float(scores[~is_off].mean() - _KEPT_DEVIATIONS * scores[~is_off].std())

@@ -9,10 +9,8 @@ from csnb.model.model import Model
 from csnb.training.open_set.background import SHARE_RANGE
 
 _PLAINLY_ON = 0.85  # a probability
-_PLAIN_OF_ON, _PLAIN_OF_OFF = (
-    0.67,
-    0.02,
-)  # the shares of on-topic and of off-topic texts that usually reach it
+# The shares of on-topic and of off-topic texts that usually reach it.
+_PLAIN_OF_ON, _PLAIN_OF_OFF = 0.67, 0.02
 
 
 class FirstLook(NamedTuple):

@@ -73,8 +73,10 @@ def _finding(sifter: Sifter, look: FirstLook | None, has_labels: bool, has_known
     """`look` is None where the stream is imagined."""
     if look is None:
         return sifter.by_recall() if has_known else imagined_finding(sifter)
+    # Without its likeliest on-topic texts, or a topic that fills the stream would pass for background.
+    start = sifter.share(sifter.stream[~look.likely_on])
     # Where a topic is rare, most texts with its seed words are on others, and so overrate its share.
-    return sifter.by_share(sifter.share(), most=1 if has_labels else look.largest_share)
+    return sifter.by_share(start, most=1 if has_labels else look.largest_share)
 
 
 def train_open_set(
@@ -124,8 +126,7 @@ def train_open_set(
     else:
         folds = _folds(labelled, like_seeds, distinct.y[seeds])
     look = FirstLook.of(alone, extras.stream, settings.workers) if alone else None
-    likely_on = look.likely_on if look else np.zeros(len(stream_rows), bool)
-    sifter = Sifter(workshop.fitter.quick(), recipe, labelled, folds, stream_rows, likely_on)
+    sifter = Sifter(workshop.fitter.quick(), recipe, labelled, folds, stream_rows)
     read = [*(stream[row] for row in picked.tolist()), *extras.stream] if stream else []  # each text whole
     if teacher := Teacher.of(settings, distinct, read, np.r_[picked_rows, stream_rows]):
         sifter = taught(sifter, teacher, on_labels=not len(picked))

@@ -59,6 +59,6 @@ def seeds_to_imagine(examples: Examples, known: IntArray) -> IntArray:
 
 def imagined_finding(sifter: Sifter) -> Finding:
     """Where the texts on both sides of the boundary are imagined."""
-    found = sifter.by_share(sifter.share(), rounds=1)
+    found = sifter.by_share(sifter.share(sifter.stream), rounds=1)
     others, own = (np.median(on_topic(margins)) for margins in (found.scored.stream, found.scored.held))
     return found._replace(cut=float(others + _REACH * (own - others)), sharpness=_SHARPNESS)

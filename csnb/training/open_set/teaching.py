@@ -17,7 +17,7 @@ NOTHING_TO_LEARN_FROM = (
 def taught(sifter: Sifter, teacher: Teacher, on_labels: bool) -> Sifter:
     """Better margins put the held-out texts, under their true classes, ahead of more of the stream."""
     # The whole stream, since leaving out what csnb finds on topic would favour csnb.
-    truth, guesses = sifter.held_truth(), replace(sifter, likely_on=sifter.likely_on & False).all_off_topic()
+    truth, guesses = sifter.held_truth(), sifter.all_off_topic(sifter.stream)
     is_known = ~truth[:, -1]
 
     def losses(margins: FloatArray) -> FloatArray:
